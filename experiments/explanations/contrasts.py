@@ -22,6 +22,7 @@ from experiments.explanations.choices import (
     condition_of,
 )
 from experiments.explanations.conditions import condition_on, is_telling
+from simcore.constants.codes import Fact
 from simcore.core.case import Case
 
 Flags = NDArray[np.bool_]
@@ -29,6 +30,7 @@ _MOST = 5
 _LEAST_GAMES, _LEAST_SHARE = 15, 0.04  # on either side of a split
 _MOST_CUTS = 12  # of one fact
 _ALIKE = 0.6  # the correlation beyond which two splits say the same
+_MUCH = 0.05  # of the variance
 _LARGE_GAP = 0.1
 _MOST_ANSWERS_SHOWN = 16
 
@@ -134,6 +136,7 @@ class _Split(NamedTuple):
     condition: str
     flags: Flags  # the games with the lower mean score
     explained: float
+    is_luck: bool = False  # whether a roll or a lot settles it
 
 
 def _explained(flags: Flags, scores: Scores) -> float:
@@ -156,7 +159,8 @@ def _fact_splits(
                 flags = values >= cut
                 above = bool(scores[flags].mean() < scores.mean())
                 words = condition_on(column, cut, above, turn)
-                yield _Split(name, turn, words, flags == above, _explained(flags, scores))
+                is_luck = column.fact in (Fact.ROLLED, Fact.BY_LOT)
+                yield _Split(name, turn, words, flags == above, _explained(flags, scores), is_luck)
 
 
 def _choice_splits(played: Sample) -> Iterator[_Split]:
@@ -189,6 +193,7 @@ def find_contrasts(
     """The most telling splits. `facts` has every game's, as they stood after some early turns.
 
     A later fact is nearer to the result, so it must explain more than an earlier one to go ahead.
+    A roll or a lot that explains much leads, since the losses that follow from it would hide it.
     """
     scores = played.scores
     if not scores.var():
@@ -196,8 +201,12 @@ def find_contrasts(
     splits: Sequence[_Split] = [*_choice_splits(played), *_fact_splits(case, facts, scores)]
     least = intervals.z_among(len(splits)) ** 2 / len(scores)
     last = max(1, *facts)
+
+    def rank(split: _Split) -> tuple[bool, float]:
+        return split.is_luck and split.explained >= _MUCH, split.explained / (1 + split.turn / last)
+
     kept: list[_Split] = []
-    for split in sorted(splits, key=lambda split: -split.explained / (1 + split.turn / last)):
+    for split in sorted(splits, key=rank, reverse=True):
         if split.explained > least and len(kept) < _MOST:
             if not any(_say_the_same(split, other) for other in kept):
                 kept.append(split)

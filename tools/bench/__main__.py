@@ -23,6 +23,7 @@ PARTS = {
     "start-up": starting.start_up,
     "kernels": starting.kernels,
     "answers": studies.answers,
+    "explaining": studies.explaining,
     "cluster": studies.cluster,
     "batches": studies.batches,
 }

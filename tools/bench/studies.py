@@ -34,6 +34,21 @@ def answers(cache: str) -> str:
     return table(rows)
 
 
+EXPLAINED = ["forlorn-hope", "convoy", "beachhead", "rts", "dirtside-assault"]
+
+
+def explaining(cache: str) -> str:
+    """The time of `explain` at its defaults, beside that of `run`. Their players ship practised."""
+    rows = [["Two threads", "Games read", "Explain, s", "Run, s", "Over run", "Peak MB"]]
+    for case in EXPLAINED:
+        timed(cache, "explain", case, "--games=5")  # to compile
+        plain, asked = (timed(cache, word, case, "--threads=2") for word in ("run", "explain"))
+        seconds = f"{asked.seconds:.0f}", f"{plain.seconds:.0f}"
+        ratio, games = asked.seconds / plain.seconds, asked.result["games"]
+        rows.append([case, f"{games:,}", *seconds, f"{ratio:.1f}", f"{asked.megabytes:.0f}"])
+    return table(rows)
+
+
 CLUSTER_GAMES = 200_000
 CLUSTER_PAIRS = 3
 _CLUSTER_START = 6  # seconds

@@ -54,6 +54,8 @@ def key_words(path: str) -> str:
 
 def value_words(value: Any) -> str:
     """A key's value in a sentence."""
+    if isinstance(value, list) and len(value) == 1:
+        return value_words(value[0])
     if isinstance(value, float):
         return f"{value:.10g}"
     return value if isinstance(value, str) else inline_value(value)

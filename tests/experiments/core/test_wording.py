@@ -82,15 +82,19 @@ def test_sound_play_gets_no_note():
         assert wrong(name)[1] == {}
 
 
-def test_sides_that_cannot_reach_each_other_never_fire_and_stall():
+def test_sides_that_cannot_reach_each_other_never_fire():
     _, notes = wrong(
         DUEL, set={"sides.right.place.theirs.hex": "0802", "sides.right.setup": "0802"}
     )
     assert notes == {
         "the left often never fires": 0,
         "the right often never fires": 0,
-        "games often stall or reach the turn limit": 0,
     }
+
+
+def test_games_that_stall_are_noted_with_one_that_did():
+    run, notes = wrong(PLANTED, unset="end", set={"rules.turn_limit": 3})
+    assert run.games["ending"][notes["games often stall or reach the turn limit"]] == "capped"
 
 
 def test_a_side_that_leaves_with_its_goal_untouched_and_its_missiles_unspent():

@@ -29,7 +29,7 @@ def test_each_value_is_a_column_in_python_and_on_disk(desk):
     ("when", "tests", "written"),
     [
         ("lead >= wide", [("lead", ">=", 12)], "lead >= 12"),
-        ("2 * wide < lead", [("lead", ">", 24)], "lead > 24"),
+        ("wide / 2 < lead", [("lead", ">", 6)], "lead > 6"),
         ("vp(red) > vp(blue) - 4", [("vp(red) - vp(blue)", ">", -4)], "vp(red) - vp(blue) > -4"),
         ("vp(red) >= 2 * vp(blue)", [("vp(red) - (2 * vp(blue))", ">=", 0)], None),
         (
