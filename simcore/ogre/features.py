@@ -122,4 +122,6 @@ def features_of(scenario: OgreScenario, units: list[UnitType]) -> Features:
     events = {*_ALWAYS, *(Event[name] for name in names)}
     brought = {event for add_on in add_ons for event in RULES[add_on].events}
     possible = [EVENT_NAMES[event] for event in sorted(events | brought)]
-    return Features(add_ons, possible, _changes_ground(add_ons))
+    # The forecast and the players fear the worst of an add-on that they do not know.
+    acting = frozenset(add_on for add_on in add_ons if RULES[add_on].acts)
+    return Features(acting, possible, _changes_ground(add_ons))

@@ -39,6 +39,11 @@ class Rule:
     events: Sequence[int] = ()  # each gets a column for every side
     changes_ground: bool = False
 
+    @property
+    def acts(self) -> bool:
+        """Whether it has a code or a kernel. Any other only declares what can happen."""
+        return self.code is not None or bool(self.at or self.verbs or self.effects)
+
 
 def new_event(name: str) -> int:
     """Declare an event, and return its number for `count_event`.

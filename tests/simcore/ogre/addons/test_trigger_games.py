@@ -12,7 +12,6 @@ from simcore.core.dice import Stream
 from simcore.jit import allocate
 from simcore.jit.addresses import copy
 from simcore.ogre.addons import entries, reinforcements, trigger_strikes, trigger_terrain, triggers
-from simcore.ogre.addons.arrivals import ARRIVALS
 from simcore.ogre.addons.catalog import RULES
 from simcore.ogre.rules.new_game import new_game
 from simcore.ogre.rules.turn import advance
@@ -156,7 +155,7 @@ def test_lookahead_rolls_its_own_guess_of_a_secret_counter():
 
 
 ADD_ONS = {
-    *(triggers.TRIGGERS, ARRIVALS, reinforcements.REINFORCEMENTS, entries.CLOSED_ENTRIES),
+    *(triggers.TRIGGERS, reinforcements.REINFORCEMENTS, entries.CLOSED_ENTRIES),
     *(trigger_strikes.TRIGGER_STRIKES, trigger_terrain.TRIGGER_TERRAIN),
 }
 

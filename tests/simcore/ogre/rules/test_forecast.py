@@ -65,6 +65,16 @@ def test_a_side_left_alone_stops_at_once_if_nothing_that_counts_can_change():
     assert outcome(table) == ("red", Ending.FINISHED, 0)
 
 
+def test_a_late_arrival_does_not_keep_a_side_left_alone_playing():
+    late = {"enter": "0101", "arrives": 2, "force": {"infantry": 1}}
+    red = HOLDS | {"detachments": {"late": late}}
+    table = game("lost_vp(red) == 0", "foe:INF@4", red, end="full_turns >= 15")
+    table.begin(Step.FIRE)
+    table.dice(6)
+    table.attack("u", "foe")
+    assert outcome(table) == ("red", Ending.FINISHED, 0)
+
+
 def test_with_no_last_turn_a_quick_win_stands():
     assert outcome(game("turns <= 3", ALONE)) == ("red", Ending.FINISHED, 0)
 
