@@ -16,6 +16,7 @@ from experiments.core.results import wording
 from experiments.core.results.notes import case_notes
 from simcore.core.case import Case
 from simcore.ogre.log.triggers import describe_triggers
+from simcore.ogre.scenario.bans import ban_words
 from simcore.ogre.scenario.case import OgreCase
 from simcore.scenario.pools import priced
 from simcore.scenario.schema import DIE_ROLL, Buyer, SideTable, Turns
@@ -110,6 +111,8 @@ def _side_terms(side: Side, table: SideTable) -> Iterator[str]:
         yield f"at most {limit.attack} attack in {limit.region}"
     if side.camouflage:
         yield "camouflaged"
+    if table.may_not:
+        yield ban_words(table.may_not)
     if missiles := table.cruise_missiles:
         has_limit = "stock" in missiles.model_dump(exclude_defaults=True)
         stock = f" and {missiles.stock} in all" if has_limit else ""

@@ -24,7 +24,7 @@ from simcore.ogre.rules.movement import free_entry_hex
 from simcore.ogre.rules.orders import add_unit, order_move, order_task
 from simcore.ogre.rules.overrun import can_ram_in_round, has_chance, overrun_again_fault
 from simcore.ogre.rules.packs import pick_up_fault, reload_fault
-from simcore.ogre.rules.paths import is_blocked_by_enemy, move_fault
+from simcore.ogre.rules.paths import arrival_fault, move_fault
 from simcore.ogre.rules.reach import can_leave_from, clear_reach, find_reach
 from simcore.ogre.rules.riding import dismount_fault, mount_fault
 from simcore.ogre.state.board import Reach
@@ -138,7 +138,7 @@ def _order_random_move(setup: Setup, game: Game, mind: AgentState, counter: int)
     victim = game.first_here[to] if setup.rules.ramming else NOBODY
     if victim != NOBODY and order_legal_ram(setup, game, mind, reach, counter, victim):
         return True
-    is_barred = setup.rules.ramming and is_blocked_by_enemy(setup, game, game.units[counter], to)
+    is_barred = arrival_fault(setup, game, game.units[counter], to) != Fault.NONE
     if is_barred or not can_stop(setup, game, counter, to):
         to = free_entry_hex(setup, game, counter) if start == NOWHERE else start
     if to == NOWHERE:

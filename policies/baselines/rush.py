@@ -32,6 +32,7 @@ from simcore.ogre.rules.groups import is_counter, may_be_fighter
 from simcore.ogre.rules.odds import HALVES, odds_column, target_defense
 from simcore.ogre.rules.orders import order_move, order_task
 from simcore.ogre.rules.overrun import overrun_again_fault
+from simcore.ogre.rules.paths import can_overrun
 from simcore.ogre.rules.reach import can_leave_from, find_reach, points_left_at
 from simcore.ogre.rules.stacks import enemy_holds, nth_unit_after
 from simcore.ogre.state.board import UNSEEN, Reach
@@ -144,7 +145,7 @@ def _order_advance(setup: Setup, game: Game, mind: AgentState, counter: int) -> 
         leaving = is_leaving(setup, objective, counter) and travel[at] == 0
         if leaving and can_leave_from(setup, game, mind.side, reach, at):
             return order_move(mind.order, reach, counter, at, True)
-        may_overrun = at == objective.hex and not setup.rules.ramming
+        may_overrun = at == objective.hex and can_overrun(setup, mind.side)
         is_barred = not may_overrun and enemy_holds(setup, game, mind.side, at)
         if objective.posture == Posture.ASSAULT and at == objective.hex:
             is_barred |= game.units[objective.unit].category == Category.BRIDGE

@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from policies.features.hexes import Scores
-from policies.features.strength import Branch, branch_of
+from policies.features.strength import Branch, branch_in_play
 from policies.features.survey import Foe, Survey
 from simcore.constants.limits import MAX_UNITS, NOBODY, NOWHERE, HexList
 from simcore.jit import F64, I16, I32, Bool, Record, Row, kernel, record
@@ -129,7 +129,7 @@ def describe_counter(setup: Setup, game: Game, counter: int, profile: Profile) -
     leader = game.units[counter]
     profile.counter = counter
     profile.mode = mode_of(setup, game, counter)
-    profile.branch = min(branch_of(setup.kinds[leader.kind]), Branch.GUN)
+    profile.branch = min(branch_in_play(setup, leader), Branch.GUN)
     profile.is_ogre = leader.category == Category.OGRE
     profile.on_foot = leader.category == Category.INFANTRY
     profile.defense = profile.guns = profile.spare_guns = profile.range = 0

@@ -23,7 +23,7 @@ from simcore.ogre.rules.forecast import turn_limit
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import may_be_fighter
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.rules.weapons import longest_range, speed_of
+from simcore.ogre.rules.weapons import full_second_speed, longest_range, speed_of
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Category, Step
 from simcore.ogre.state.game import Game, Unit
@@ -113,7 +113,7 @@ def read_own_mix(setup: Setup, game: Game, side: int, mix: ForceMix) -> None:
                 continue
             kind = setup.kinds[unit.kind]
             attack += kind.attack
-            ends = min(FARTHEST_REACH, kind.range + kind.second_move)
+            ends = min(FARTHEST_REACH, kind.range + full_second_speed(setup, unit))
             near = near + where(places(0) >= ends, kind.attack, 0)
             far = far + where(places(LANES) >= ends, kind.attack, 0)
             if unit.category == Category.INFANTRY:

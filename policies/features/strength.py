@@ -15,7 +15,7 @@ from simcore.jit import F64, Code, Row, kernel
 from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.groups import in_play, is_combat_unit, is_fighter
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.rules.weapons import firepower
+from simcore.ogre.rules.weapons import firepower, full_second_speed
 from simcore.ogre.state.codes import Category
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.kinds import Kind
@@ -55,17 +55,28 @@ def fighting_worth(kind: Kind) -> float:
 
 
 @kernel
-def branch_of(kind: Kind) -> int:
-    """A kind's `Branch`."""
+def _branch_with(kind: Kind, second_move: int) -> int:
     if kind.category == Category.INFANTRY:
         return Branch.FOOT
     if kind.air.low > 0:
         return Branch.HOVER
     if kind.move == 0 and kind.category != Category.MARKER:
         return Branch.FIXED
-    if kind.second_move > 0 and kind.category != Category.OGRE:
+    if second_move > 0 and kind.category != Category.OGRE:
         return Branch.HOVER
     return Branch.GUN if kind.range > kind.move and kind.category != Category.OGRE else Branch.TANK
+
+
+@kernel
+def branch_of(kind: Kind) -> int:
+    """A kind's `Branch`."""
+    return _branch_with(kind, kind.second_move)
+
+
+@kernel
+def branch_in_play(setup: Setup, unit: Unit) -> int:
+    """The `Branch` that a unit plays as. A GEV that may make no second move fights as a tank."""
+    return _branch_with(setup.kinds[unit.kind], full_second_speed(setup, unit))
 
 
 def _known_statuses(category: int, is_own: bool) -> int:

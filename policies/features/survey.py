@@ -24,7 +24,7 @@ from simcore.ogre.rules.odds import defense_of
 from simcore.ogre.rules.paths import read_pace
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.water import is_submerged
-from simcore.ogre.rules.weapons import firepower, longest_range
+from simcore.ogre.rules.weapons import firepower, full_second_speed, longest_range
 from simcore.ogre.state.codes import Category, Disabled, Step
 from simcore.ogre.state.game import Game, Pace, Unit
 from simcore.ogre.state.setup import Setup
@@ -150,13 +150,14 @@ def add_counter(setup: Setup, game: Game, unit: Unit, points: int, survey: Surve
     if unit.hex == NOWHERE:
         survey.enters |= points > 0
         return
+    second_move = full_second_speed(setup, unit)
     k = survey.own_count
     survey.own_count += 1
     survey.own_hexes[k] = unit.hex
     survey.foot_reach[k] = survey.armor_reach[k] = _NO_REACH
     if points > 0:  # A road may add one hex.
         reach = survey.foot_reach if unit.category == Category.INFANTRY else survey.armor_reach
-        reach[k] = points + 1 + (kind.second_move if will_fire else 0)
+        reach[k] = points + 1 + (second_move if will_fire else 0)
     own = survey.counters[k]
     own.mode = kind.mode
     own.points = points
@@ -166,7 +167,7 @@ def add_counter(setup: Setup, game: Game, unit: Unit, points: int, survey: Surve
         own.range = longest_shot(setup, survey, unit)
         own.attack = firepower(setup, unit)
     own.can_move = kind.move > 0
-    own.has_second_move = kind.second_move > 0
+    own.has_second_move = second_move > 0
     own.has_shot = False
     survey.strike_reach[k] = points + 1 + own.range if own.attack > 0 else _NO_REACH
 

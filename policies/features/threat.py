@@ -23,6 +23,7 @@ from simcore.jit.lanes import (
     look_up,
     places,
 )
+from simcore.ogre.rules.paths import can_close_in, can_overrun
 from simcore.ogre.rules.weapons import (
     firepower,
     has_gun_breakdown,
@@ -176,7 +177,7 @@ def _add_battery(setup: Setup, survey: Survey, foe: Foe, ogre: Unit, threats: Th
             armor = 0.0 if weapon == Weapon.ANTIPERSONNEL else strength
             if strength > 0:
                 _add_weapon(setup, survey, foe, arms[weapon].range, foot, armor, threats)
-    if threats.source.points > 0:
+    if threats.source.points > 0 and can_close_in(setup, ogre.side):
         _add_weapon(setup, survey, foe, 0, model.ogre_ram / 2, model.ogre_ram, threats)
 
 
@@ -232,7 +233,7 @@ def _add_counter(setup: Setup, game: Game, survey: Survey, foe: Foe, threats: Th
     if guns > 0:
         farthest = longest_range(setup, unit) if kind.is_multi_weapon else kind.range
         _add_weapon(setup, survey, foe, farthest, guns, guns, threats)
-    if unit.category == Category.INFANTRY and not setup.rules.ramming:
+    if unit.category == Category.INFANTRY and can_overrun(setup, unit.side):
         # Most infantry attacks at double strength in an overrun.
         _add_weapon(setup, survey, foe, 0, overrun_bonus / 2, overrun_bonus, threats)
     if repeating > 0:  # It is not saved for vehicles, as a missile is.

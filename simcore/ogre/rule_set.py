@@ -7,6 +7,7 @@ from simcore.ogre.engine import OgreEngine
 from simcore.ogre.features import OgreScenario, features_of, idle_switches
 from simcore.ogre.log.narration import LEGEND, describe_event, describe_kind, figures_of
 from simcore.ogre.position.resolve import resolve_with_position
+from simcore.ogre.scenario.bans import ban_words, idle_bans
 from simcore.ogre.scenario.case import OgreCase, resolve_ogre
 from simcore.ogre.scenario.unit_types import UnitType, bundled_units, firepower_of, parts_of
 from simcore.ogre.scenario.units import figures, known_units
@@ -37,7 +38,11 @@ class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
 
     def terms(self, case: OgreCase) -> str:
         rules = case.scenario.rules
-        return f"Close combat: {rules.close_combat}. Stacking: {rules.stacking}."
+        terms = [f"Close combat: {rules.close_combat}. Stacking: {rules.stacking}."]
+        for name, side in case.scenario.sides.items():
+            if side.may_not:
+                terms.append(f"The {name} {ban_words(side.may_not)}.")
+        return " ".join(terms)
 
     def notes(self, case: OgreCase, units: Mapping[str, UnitType]) -> list[str]:
         rules = case.scenario.rules
@@ -51,7 +56,12 @@ class BoardGame(RuleSet[OgreScenario, OgreCase, UnitType]):
             notes.append("The map has heights, which count only under rules.elevation.")
         if rules.line_of_sight:
             notes.append("The line of sight rule is provisional: the article's own was not found.")
-        return notes
+        tried = [unit for name, unit in units.items() if name not in case.units]
+        return notes + [
+            f"sides.{side.name}.may_not has {ban}, but nothing in the case comes under it."
+            for side in case.sides
+            for ban in idle_bans(case, side, tried)
+        ]
 
     def idle_switches(self, case: OgreCase, units: Sequence[UnitType]) -> set[str]:
         return idle_switches(case.scenario, list(units), case.board)

@@ -107,6 +107,15 @@ Choices = Annotated[
 ]
 
 
+BanName = Literal["ram", "overrun", "second-move"]
+Bans = Annotated[
+    list[BanName],
+    BeforeValidator(lambda bans: [bans] if isinstance(bans, str) else bans),
+    AfterValidator(lambda bans: [ban for ban in get_args(BanName) if ban in bans]),
+    _either("string", "array"),
+]
+
+
 class GoalTable(Table):
     destroy: Ref | None = None
     guard: Ref | None = None
@@ -262,6 +271,7 @@ class SideTable(DetachmentTable):
     ally: Ref | None = None
     setup_limits: Annotated[list[SetupLimit], Field(max_length=limits.MAX_LIMITS)] = []
     camouflage: bool = False
+    may_not: Bans = Field([], exclude_if=operator.not_)  # as `Buyer.pools` is
     escape: Place | None = None
     escape_turns: Turns = Turns()
     exits: Annotated[dict[Name, ExitTable], Field(max_length=limits.MAX_NAMED_EXITS)] = {}

@@ -10,6 +10,7 @@ from policies.baselines.random_player import RANDOM
 from policies.catalog import find_player
 from policies.lookahead.search import LOOKAHEAD
 from policies.shared.weight_files import reweigh
+from simcore.constants.limits import NOBODY
 from simcore.jit import kernel, raw
 from simcore.jit.addresses import at_address
 from simcore.ogre.rules.decisions import ORDER_HOOKS, PROTOTYPES, call_choice, call_orders
@@ -175,3 +176,48 @@ def test_face_down_counters_stay_hidden_from_a_side_asked_in_their_owners_turn(n
     (one, here), (other, there) = attacked(name, False), attacked(name, True)
     assert here != there  # blue itself sees them
     assert one == other
+
+
+def brought(name, moment, changed):
+    """What red is shown, and answers, as a trigger brings it units in blue's turn."""
+    relief = {"setup": "columns 1-2", "force": {"heavy-tank": 1, "infantry": 2}}
+    blue = {"setup": "columns 8-9", "camouflage": True, "force": GARRISON}
+    table = Table(
+        "a:INF@0101",
+        sides={"red": {"detachments": {"relief": relief}}, "blue": blue},
+        players=[PLAYERS[name], LURKER],
+        triggers=[{"name": "call", "side": "blue", "at": moment, "do": [{"bring": "relief"}]}],
+    )
+    if changed:
+        swap_counters(table)
+    table.begin(Step.RECOVERY, "blue")
+    heard = []
+    tap(table, lambda game: heard.append(raw(game).tobytes()), heard.append)
+    table.play_to(Step.SECOND_MOVE)
+    assert table.where("HVY1") != "off the map"
+    return heard, table.where("HWZ1")
+
+
+@pytest.mark.parametrize("moment", ["start", "before fire"])
+@pytest.mark.parametrize("name", PLAYERS)
+def test_face_down_counters_stay_hidden_from_a_side_brought_in_their_owners_turn(name, moment):
+    (one, here), (other, there) = brought(name, moment, False), brought(name, moment, True)
+    assert here != there
+    assert one == other
+
+
+def test_a_route_stays_hidden_from_a_side_brought_in_its_owners_turn():
+    relief = {"setup": "columns 1-2", "force": {"heavy-tank": 1}}
+    blue = {"enter": "east edge", "route": "road", "may_wait": True, "force": {"truck": 1}}
+    table = Table(
+        "a:INF@0101",
+        sides={"red": {"detachments": {"relief": relief}}, "blue": blue},
+        board={"roads": ["0905 0805 0705 0605 0505 0405 0305 0205 0105"]},
+        players=[PLAYERS["random"], LURKER],
+        triggers=[{"name": "call", "side": "blue", "do": [{"bring": "relief"}]}],
+    )
+    table.begin(Step.RECOVERY, "blue")
+    shown = set()
+    tap(table, lambda game: shown.add(game.sides[BLUE].route), lambda _: None)
+    table.play()
+    assert shown == {NOBODY} != {table.game.sides[BLUE].route}

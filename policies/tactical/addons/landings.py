@@ -25,7 +25,7 @@ from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.reach import find_reach
 from simcore.ogre.rules.riding import dismount_fault, riders_of
 from simcore.ogre.rules.stacks import enemy_holds, is_enemy
-from simcore.ogre.rules.weapons import is_silenced, speed_of
+from simcore.ogre.rules.weapons import full_second_speed, is_silenced, speed_of
 from simcore.ogre.state.board import TRAVEL_POINT
 from simcore.ogre.state.codes import Disabled, Sight, Step, StepRule, Task, Verb, Water
 from simcore.ogre.state.faults import Fault
@@ -277,7 +277,7 @@ def _is_early(setup: Setup, game: Game, index: int, turns: float) -> bool:
         return False
     at = setup.regions[entry].middle
     cost = max(1, setup.modes[kind.mode].step[game.ground.terrain[at]] & StepRule.COST)
-    speed = max(1, speed_of(setup, unit) // cost) + kind.second_move
+    speed = max(1, speed_of(setup, unit) // cost) + full_second_speed(setup, unit)
     return setup.board.offshore[at] / speed < turns
 
 

@@ -15,7 +15,7 @@ from simcore.ogre.rules.hooks import uses
 from simcore.ogre.rules.odds import defense_of
 from simcore.ogre.rules.orders import order_task
 from simcore.ogre.rules.sight import sees
-from simcore.ogre.rules.weapons import firepower, is_silenced
+from simcore.ogre.rules.weapons import firepower, full_second_speed, is_silenced
 from simcore.ogre.state.codes import Disabled, Sight, Step, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game
@@ -65,7 +65,7 @@ def hand_out_round(setup: Setup, game: Game, mind: AgentState, subject: int) -> 
         unit = game.units[index]
         if can_take_round(setup, game, mind.side, index):
             kind = setup.kinds[unit.kind]
-            stays = kind.second_move == 0 and kind.move > 0
+            stays = full_second_speed(setup, unit) == 0 and kind.move > 0
             use = values_of(mind).kinds[unit.kind] / (1 + unit.smoke) if stays else 0.0
             if use > most:
                 best = index
@@ -103,7 +103,7 @@ def _is_worth_hiding(setup: Setup, game: Game, mind: AgentState, at: int) -> boo
             worth = min(own_worth(setup, game, mind, other), _MOST_STAKE)
             if is_blinded:
                 stake -= worth
-            elif kind.second_move == 0 or unit.pace.stopped:
+            elif full_second_speed(setup, unit) == 0 or unit.pace.stopped:
                 stake += worth
             defense = max(defense, defense_of(setup, game, unit.leader))
         other = unit.next_here

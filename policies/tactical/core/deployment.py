@@ -4,7 +4,7 @@ import math
 
 from policies.features.hexes import Scores, distance_from_line, lead_unit, list_cover
 from policies.features.objective import Posture, convoy_hex_after, has_place, place_of, travel_map
-from policies.features.strength import branch_of
+from policies.features.strength import branch_in_play
 from policies.features.travel import map_approach
 from policies.orders.placing import random_start, random_zone_hex
 from policies.tactical.core.blackboard import blackboard_of, call_score_hooks, objective_of
@@ -80,7 +80,7 @@ def _enemy_start(setup: Setup, game: Game, side: int, goal: int) -> int:
 
 
 @kernel
-def _site_weights(mind: AgentState, kind: Kind) -> SiteWeights:
+def _site_weights(mind: AgentState, branch: int) -> SiteWeights:
     plan: int = SetUpPlan.ADVANCE
     strategy = strategy_of(mind)
     if strategy.stance == Stance.GARRISON or strategy.stance == Stance.WAYLAY:
@@ -91,7 +91,7 @@ def _site_weights(mind: AgentState, kind: Kind) -> SiteWeights:
             plan = SetUpPlan.AMBUSH
         elif strategy.stance == Stance.BESIEGED:
             plan = SetUpPlan.BESIEGED
-    return weights_of(mind.weights).set_up[plan].branches[branch_of(kind)]
+    return weights_of(mind.weights).set_up[plan].branches[branch]
 
 
 @kernel
@@ -218,7 +218,7 @@ def _sample_roadside(setup: Setup, game: Game, mind: AgentState, counter: int) -
 def _score_samples(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> None:
     """Score the samples. The unarmed go to the back, and a hunter just beyond its own range."""
     kind = setup.kinds[unit.kind]
-    site = _site_weights(mind, kind)
+    site = _site_weights(mind, branch_in_play(setup, unit))
     armed = kind.attack > 0 or unit.cargo != NOBODY
     _score_ground(setup, game, mind, unit, site)
     if armed and kind.move == 0:

@@ -36,8 +36,15 @@ from simcore.jit import F64, I16, Bool, Record, kernel, overlay, record
 from simcore.ogre.rules.goals import FAR
 from simcore.ogre.rules.groups import may_be_fighter
 from simcore.ogre.rules.hooks import uses
+from simcore.ogre.rules.paths import can_close_in
 from simcore.ogre.rules.stacks import load_of
-from simcore.ogre.rules.weapons import firepower, is_stuck, second_speed_of, speed_of
+from simcore.ogre.rules.weapons import (
+    firepower,
+    full_second_speed,
+    is_stuck,
+    second_speed_of,
+    speed_of,
+)
 from simcore.ogre.state.board import NO_WAY, TRAVEL_POINT
 from simcore.ogre.state.codes import Breakdown, Category, Step
 from simcore.ogre.state.game import Game, Unit
@@ -157,7 +164,8 @@ def _find_meeting(setup: Setup, game: Game, mind: AgentState, start: int) -> Non
         goals.quarry = convoy_hex_after(setup, game, mind, quarry, hexes // 2)
         return
     unit = game.units[quarry]
-    kind = setup.kinds[game.units[profile_of(mind).counter].kind]
+    chaser = game.units[profile_of(mind).counter]
+    kind = setup.kinds[chaser.kind]
     goals.quarry = unit.hex
     objective = objective_of(mind)
     if strategy_of(mind).stance == Stance.CONVOY:
@@ -169,7 +177,7 @@ def _find_meeting(setup: Setup, game: Game, mind: AgentState, start: int) -> Non
     if game.step == Step.SECOND_MOVE:
         goals.stand_off = TRAVEL_POINT * (kind.range + kind.move - _SLACK)
     else:
-        closing = max(1, speed + kind.move + kind.second_move)
+        closing = max(1, speed + kind.move + full_second_speed(setup, chaser))
         turns = setup.board.distance[start][unit.hex] / closing
         turns = min(turns * versus_weights(mind).intercept, _FARTHEST_MEETING)
     goals.quarry = hex_after_driving(setup, mind, unit, objective.hex, int(turns * speed + 0.5))
@@ -198,7 +206,7 @@ def _covering_gun(setup: Setup, game: Game, mind: AgentState, start: int) -> int
 
 @kernel
 def _set_ogre_goals(setup: Setup, game: Game, mind: AgentState, start: int) -> None:
-    """Set the goals of an Ogre, which waits for nobody. With no guns left it goes to ram."""
+    """Set the goals of an Ogre, which waits for nobody. With no guns it goes to ram, if it may."""
     weights = ogre_weights(mind)
     own_weights = own_ogre_weights(mind)
     ogre = game.units[profile_of(mind).counter]
@@ -220,7 +228,7 @@ def _set_ogre_goals(setup: Setup, game: Game, mind: AgentState, start: int) -> N
         _find_meeting(setup, game, mind, start)
         if objective.posture == Posture.GUARD:
             goals.pull *= attitude.patience
-        if not armed:
+        if not armed and setup.sides[mind.side].may_ram and can_close_in(setup, mind.side):
             goals.caution = goals.flank = 0.0
             goals.stand_off = 0
         if objective.posture == Posture.HOLD and strategy_of(mind).stance != Stance.TAKE:

@@ -14,6 +14,7 @@ from simcore.ogre.rules.detachments import entry_of
 from simcore.ogre.rules.groups import is_counter
 from simcore.ogre.rules.paths import read_pace
 from simcore.ogre.rules.reach import prefetch_reach
+from simcore.ogre.rules.weapons import full_second_speed
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
@@ -48,7 +49,7 @@ def _rank(setup: Setup, game: Game, mind: AgentState, counter: int) -> int:
     """A counter's rank. An assault moves from the front; otherwise least choice goes first."""
     unit = game.units[counter]
     kind = setup.kinds[unit.kind]
-    rank = kind.move + kind.second_move + kind.range
+    rank = kind.move + full_second_speed(setup, unit) + kind.range
     if objective_of(mind).posture == Posture.ASSAULT:
         way = way_to_objective(setup, game, mind, unit.category, kind.mode)
         rank = 0 if unit.hex == NOWHERE else way[unit.hex]

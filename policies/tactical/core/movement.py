@@ -262,7 +262,7 @@ def weigh_fight(setup: Setup, game: Game, mind: AgentState, k: int) -> bool:
     """Whether a ram or an overrun in one hex in reach beats the best, which it then becomes."""
     if setup.rules.ramming:
         return not profile_of(mind).on_foot and _weigh_ram(setup, game, mind, k)
-    return _weigh_overrun(setup, game, mind, k)
+    return setup.sides[mind.side].may_overrun and _weigh_overrun(setup, game, mind, k)
 
 
 @kernel

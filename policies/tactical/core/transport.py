@@ -17,6 +17,7 @@ from simcore.ogre.rules.orders import order_squads, order_task
 from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.riding import dismount_fault, mount_fault, riders_of
 from simcore.ogre.rules.water import is_open_water
+from simcore.ogre.rules.weapons import full_second_speed
 from simcore.ogre.state.codes import Aim, Category, Disabled, Step, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game, Unit
@@ -104,7 +105,8 @@ def _order_mount(setup: Setup, game: Game, mind: AgentState, counter: int) -> bo
     vehicle = game.first_here[unit.hex]
     while vehicle != NOBODY:
         kind = setup.kinds[game.units[vehicle].kind]
-        faster = kind.move + kind.second_move > setup.kinds[unit.kind].move
+        speed = kind.move + full_second_speed(setup, game.units[vehicle])
+        faster = speed > setup.kinds[unit.kind].move
         if kind.carry >= unit.squads and faster and is_mobile(setup, game.units[vehicle]):
             if kind.is_transport and _order_freight_move(setup, game, mind, vehicle):
                 return True

@@ -21,6 +21,7 @@ from simcore.constants.limits import MAX_KINDS, NOBODY, NOWHERE
 from simcore.jit import F64, I8, I32, I64, Bool, Record, Row, kernel, overlay, record
 from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.weapons import (
+    full_second_speed,
     is_silenced,
     ranged_building_damage,
     second_speed_of,
@@ -164,7 +165,8 @@ def _relevance(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> float:
         kind = setup.kinds[unit.kind]
         travel = travel_map(setup, objective, setup.kinds[ogre.kind].mode)
         behind = travel[unit.hex] - travel[ogre.hex] >= TRAVEL_POINT * (kind.range - 1)
-        slower = kind.move + kind.second_move < speed_of(setup, ogre) + second_speed_of(setup, ogre)
+        speed = kind.move + full_second_speed(setup, unit)
+        slower = speed < speed_of(setup, ogre) + second_speed_of(setup, ogre)
         return ogre_weights(mind).outrun if behind and slower else 1.0
     if objective.hex != NOWHERE:
         nearness = 1 - setup.board.distance[objective.hex][unit.hex] / _URGENT_HEXES

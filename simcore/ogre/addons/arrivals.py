@@ -39,18 +39,33 @@ def count_arrival(setup: Setup, sim: SimState, number: int, is_last: bool) -> No
 
 
 @kernel
+def interrupt_turn(setup: Setup, sim: SimState, side: int) -> int:
+    """Let a side act as if the turn were its own, and return the side whose turn it is."""
+    playing = sim.game.side
+    sim.interrupts_secret_turn = side != playing and setup.sides[playing].has_secret_turn
+    sim.game.side = side
+    return playing
+
+
+@kernel
+def resume_turn(sim: SimState, playing: int) -> None:
+    """Hand the turn back to the side that `interrupt_turn` took it from."""
+    sim.interrupts_secret_turn = False
+    sim.game.side = playing
+
+
+@kernel
 def take_field_late(setup: Setup, sim: SimState, number: int) -> None:
     """Have a detachment's waiting units pick their entry, or set up, in any side's turn."""
     game, part = sim.game, setup.detachments[number]
-    playing = game.side
-    game.side = part.side
+    playing = interrupt_turn(setup, sim, part.side)
     game.mustering = number
     game.detachments[number].is_due = True
     if part.enters:
         choose_entry(setup, sim)
     elif part.zone != NOWHERE:
         deploy(setup, sim, sim.minds[part.side])
-    game.side = playing
+    resume_turn(sim, playing)
 
 
 @kernel

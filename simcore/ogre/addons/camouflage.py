@@ -245,15 +245,16 @@ def show_owner(setup: Setup, sim: SimState, order: Order, side: int) -> None:
 
 @kernel
 def conceal_counters(setup: Setup, sim: SimState, order: Order, viewer: int) -> None:
-    """Take the playing side's face-down counters off the map that an enemy is shown."""
-    game, own = sim.observation, setup.sides[sim.game.side]
-    if viewer == game.side:
-        return
-    for marker in range(own.first_unit, own.end_unit):
-        counter = sim.secrets.counter_under[marker]
-        if _is_marker(game, marker) and counter != NOBODY:
-            if game.units[counter].status == Status.ON_MAP:
-                place_counter(setup, game, _counter_of(game.units[counter]), NOWHERE)
+    """Take every other side's face-down counters off the map that a side is shown."""
+    game = sim.observation
+    for side in range(setup.side_count):
+        if side == viewer or not setup.sides[side].camouflaged:
+            continue
+        for marker in range(setup.sides[side].first_unit, setup.sides[side].end_unit):
+            counter = sim.secrets.counter_under[marker]
+            if _is_marker(game, marker) and counter != NOBODY:
+                if game.units[counter].status == Status.ON_MAP:
+                    place_counter(setup, game, _counter_of(game.units[counter]), NOWHERE)
 
 
 @kernel

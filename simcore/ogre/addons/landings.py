@@ -12,8 +12,8 @@ from simcore.ogre.rules.losses import remove_from_play
 from simcore.ogre.rules.packs import destroy_lone_packs
 from simcore.ogre.rules.paths import (
     NO_CROSSING,
+    arrival_fault,
     crossing_between,
-    is_blocked_by_enemy,
     mode_of,
     take_step,
 )
@@ -76,8 +76,9 @@ def landing_fault(setup: Setup, game: Game, counter: int, at: int) -> int:
         return Fault.CANNOT_MOVE
     if landing_rule(setup, game, counter, at) == 0:
         return Fault.CANNOT_LAND
-    if setup.rules.ramming and is_blocked_by_enemy(setup, game, unit, at):
-        return Fault.MUST_RAM
+    fault = arrival_fault(setup, game, unit, at)
+    if fault != Fault.NONE:
+        return fault
     fits = has_room(setup, game, unit.side, at, load_of(setup, game, counter))
     return Fault.NONE if fits else Fault.OVERSTACKED
 

@@ -3,7 +3,7 @@
 from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.jit import kernel
-from simcore.ogre.addons.arrivals import count_arrival, take_field_late
+from simcore.ogre.addons.arrivals import count_arrival, interrupt_turn, resume_turn, take_field_late
 from simcore.ogre.addons.new_units import add_unit, free_antipersonnel_slots
 from simcore.ogre.addons.rule import Rule, new_event, new_note
 from simcore.ogre.rules.deployment import muster
@@ -13,7 +13,7 @@ from simcore.ogre.rules.hooks import run_hooks
 from simcore.ogre.rules.journal import note, note_squads
 from simcore.ogre.rules.new_game import is_left_out, start_damaged
 from simcore.ogre.rules.overrun import resolve_overrun
-from simcore.ogre.rules.paths import can_stand
+from simcore.ogre.rules.paths import can_overrun, can_stand
 from simcore.ogre.rules.stacks import enemy_holds, has_room, load_of, place_counter
 from simcore.ogre.rules.water import meets_enemy
 from simcore.ogre.state import note_keys
@@ -88,7 +88,7 @@ def _may_appear(setup: Setup, game: Game, counter: int, at: int, may_overrun: bo
 def _hex_for(setup: Setup, game: Game, counter: int, at: int) -> int:
     """The hex in which a counter appears: the one given if it can, or else the nearest free one."""
     unit = game.units[counter]
-    may_overrun = not setup.rules.ramming and game.step != Step.SET_UP and is_fighter(unit)
+    may_overrun = can_overrun(setup, unit.side) and game.step != Step.SET_UP and is_fighter(unit)
     if _may_appear(setup, game, counter, at, may_overrun):
         return at
     best, distance = NOWHERE, setup.board.distance[at]
@@ -130,7 +130,9 @@ def _appear(setup: Setup, sim: SimState, side: int, rolled: int) -> None:
 def _overrun_from(setup: Setup, sim: SimState, order: Order, counter: int) -> None:
     """Start an overrun if a counter meets enemies, with all of its detachment that are there."""
     game, unit = sim.game, sim.game.units[counter]
-    if setup.rules.ramming or unit.hex == NOWHERE or not meets_enemy(setup, game, unit, unit.hex):
+    if not can_overrun(setup, unit.side) or unit.hex == NOWHERE:
+        return
+    if not meets_enemy(setup, game, unit, unit.hex):
         return
     order.verb, order.target, order.leaves = Verb.MOVE, NOBODY, False
     order.count = order.steps = 0
@@ -169,17 +171,17 @@ def bring(setup: Setup, sim: SimState, order: Order, effect: int) -> None:
     Its side's face-down counters are on the map meanwhile, so that they take up their room.
     """
     game, number = sim.game, setup.triggers.effects[effect].subject
-    part, playing, rolled = setup.detachments[number], sim.game.side, sim.target_hex
+    part, rolled = setup.detachments[number], sim.target_hex
     was_hidden = _move_face_down(setup, sim, part.side, Status.HIDDEN)
     _add_units(setup, sim, number)
     count_arrival(setup, sim, number, not part.comes_again)
-    game.side = part.side
+    playing = interrupt_turn(setup, sim, part.side)
     game.mustering = number
     is_early = game.step == Step.SET_UP and not game.has_set_up and rolled == NOWHERE
     if not is_early:
         muster(setup, sim, sim.minds[part.side])
     _appear(setup, sim, part.side, rolled)
-    game.side = playing
+    resume_turn(sim, playing)
     if is_early:
         game.detachments[number].is_due = True
     elif rolled == NOWHERE:

@@ -49,9 +49,10 @@ def hide_route(setup: Setup, sim: SimState, order: Order, side: int) -> None:
 
 @kernel
 def conceal_route(setup: Setup, sim: SimState, order: Order, viewer: int) -> None:
-    """Take the playing side's route out of the position that another side is shown."""
-    if viewer != sim.game.side:
-        sim.observation.sides[sim.game.side].route = NOBODY
+    """Take every other side's route out of the position that a side is shown."""
+    for side in range(setup.side_count):
+        if side != viewer:
+            sim.observation.sides[side].route = NOBODY
 
 
 @kernel

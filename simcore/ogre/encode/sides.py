@@ -216,6 +216,10 @@ def _encode_side(tables: Tables, side: SideSetup, source: Side) -> None:
     side.lead_unit = side.first_unit + _lead_unit(tables, source)
     side.must_clear = _must_clear(tables, source)
     side.camouflaged = source.camouflage
+    bans = scenario.sides[source.name].may_not
+    side.may_ram = "ram" not in bans
+    side.may_overrun = "overrun" not in bans
+    side.may_second_move = "second-move" not in bans
     side.has_secret_turn = source.camouflage or bool(source.routes)
     side.option_count = len(source.options)
     side.option_turn = min(

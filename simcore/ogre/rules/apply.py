@@ -15,7 +15,7 @@ from simcore.ogre.rules.movement import (
 from simcore.ogre.rules.orders import ORDERS_PER_UNIT, units_fault
 from simcore.ogre.rules.overrun import overrun_again_fault, resolve_overrun
 from simcore.ogre.rules.packs import pick_up, pick_up_fault, reload, reload_fault
-from simcore.ogre.rules.paths import move_fault
+from simcore.ogre.rules.paths import can_overrun, move_fault
 from simcore.ogre.rules.ramming import ram_fault, resolve_ram
 from simcore.ogre.rules.riding import dismount, dismount_fault, mount, mount_fault
 from simcore.ogre.rules.water import meets_enemy
@@ -48,6 +48,8 @@ def _order_fault(setup: Setup, sim: SimState, order: Order) -> int:
         return Fault.NO_PACK if game.units[order.units[0]].pack == NOBODY else Fault.NONE
     if game.step == Step.FIRE:
         return attack_fault(setup, game, order) if verb == Verb.ATTACK else Fault.WRONG_STEP
+    if game.step == Step.SECOND_MOVE and not setup.sides[game.side].may_second_move:
+        return Fault.MAY_NOT_SECOND_MOVE
     if verb == Verb.MOVE:
         return move_fault(setup, game, order, sim.pace)
     if verb == Verb.OVERRUN_AGAIN:
@@ -59,9 +61,12 @@ def _order_fault(setup: Setup, sim: SimState, order: Order) -> int:
 
 @kernel
 def _starts_overrun(setup: Setup, game: Game, order: Order) -> bool:
-    """Whether a move just made starts an overrun. Units lost on the way leave the order."""
+    """Whether a move just made starts an overrun. Units lost on the way leave the order.
+
+    A side that may not overrun shares the hex, if a mine halts it among unarmed enemies.
+    """
     arrived, meets = 0, False
-    if order.steps == 0 or order.leaves or setup.rules.ramming:
+    if order.steps == 0 or order.leaves or not can_overrun(setup, game.side):
         return False
     for k in range(order.count):
         unit = game.units[order.units[k]]

@@ -100,6 +100,7 @@ def _observe(setup: Setup, sim: SimState, mind: AgentState) -> Game:
     """The position as a side may see it. The checked build takes its checksum."""
     game = sim.game
     is_out_of_turn = mind.side != game.side and setup.sides[game.side].has_secret_turn
+    is_out_of_turn |= sim.interrupts_secret_turn
     if is_out_of_turn or game.disguises & setup.sides[mind.side].enemies:
         call_hook(sim.observer, setup, sim, mind.order, mind.side)
         game = sim.observation

@@ -221,6 +221,7 @@ def new_game(setup: Setup, sim: SimState, seed: int, index: int) -> None:
         for harm in range(HARMS):
             sim.luck[side][harm] = 0
     sim.seed = seed
+    sim.interrupts_secret_turn = False
     game.turn = game.full_turns = game.player_turn = game.last_action = game.last_progress = 0
     game.extra_turns = 0
     game.striker = NOBODY

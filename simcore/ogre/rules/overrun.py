@@ -142,6 +142,8 @@ def _round_fault(setup: Setup, game: Game, side: int, order: Order) -> int:
         return Fault.BAD_TARGET
     if order.verb == Verb.ATTACK:
         return shots_fault(setup, game, order)
+    if not setup.sides[side].may_ram:
+        return Fault.MAY_NOT_RAM
     able = can_ram_in_round(setup, game, game.units[order.units[0]], game.units[order.target])
     return Fault.NONE if able else Fault.CANNOT_RAM
 
@@ -412,6 +414,8 @@ def overrun_again_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> i
     at = game.units[order.units[0]].hex
     if setup.rules.ramming:
         return Fault.NOT_IN_PLAY
+    if not setup.sides[game.side].may_overrun:
+        return Fault.MAY_NOT_OVERRUN
     for k in range(order.count):
         counter = order.units[k]
         if at == NOWHERE or not meets_enemy(setup, game, game.units[counter], at):

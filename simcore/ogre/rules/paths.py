@@ -70,6 +70,27 @@ def is_blocked_by_enemy(setup: Setup, game: Game, unit: Unit, at: int) -> bool:
 
 
 @kernel
+def can_overrun(setup: Setup, side: int) -> bool:
+    """Whether a side can start overruns: they are in play, and it is not forbidden them."""
+    return not setup.rules.ramming and setup.sides[side].may_overrun
+
+
+@kernel
+def can_close_in(setup: Setup, side: int) -> bool:
+    """Whether a side has a way into an armed enemy's hex, by a ram or by an overrun."""
+    return setup.sides[side].may_ram if setup.rules.ramming else setup.sides[side].may_overrun
+
+
+@kernel
+def arrival_fault(setup: Setup, game: Game, unit: Unit, at: int) -> int:
+    """The fault of ending a move or a landing among the enemies in a hex, with no ram."""
+    if setup.rules.ramming:
+        return Fault.MUST_RAM if is_blocked_by_enemy(setup, game, unit, at) else Fault.NONE
+    is_barred = not setup.sides[unit.side].may_overrun and meets_enemy(setup, game, unit, at)
+    return Fault.MAY_NOT_OVERRUN if is_barred else Fault.NONE
+
+
+@kernel
 def direction_to(setup: Setup, here: int, there: int) -> int:
     """The way from a hex to its neighbour; NO_CROSSING for any other hex."""
     ways = bits(lanes_of(setup.board.neighbour[here], 0) == there)
@@ -167,7 +188,7 @@ def walk_path(setup: Setup, game: Game, counter: int, order: Order, pace: Pace) 
 def _is_for_overrun(setup: Setup, game: Game, order: Order, pace: Pace) -> bool:
     """Whether a move starts an overrun, or gathers beside an enemy with points left for one."""
     end = order.path[order.steps - 1]
-    if setup.rules.ramming:
+    if not can_overrun(setup, game.side):
         return False
     is_beside = False
     for direction in range(DIRECTIONS):
@@ -198,11 +219,10 @@ def move_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
         if game.units[counter].hex != start:
             return Fault.NOT_TOGETHER
         fault = walk_path(setup, game, counter, order, pace)
+        if fault == Fault.NONE and not order.leaves:
+            fault = arrival_fault(setup, game, game.units[counter], order.path[order.steps - 1])
         if fault != Fault.NONE:
             return fault
-        if setup.rules.ramming and not order.leaves:
-            if is_blocked_by_enemy(setup, game, game.units[counter], order.path[order.steps - 1]):
-                return Fault.MUST_RAM
         load += load_of(setup, game, counter)
     if order.leaves or order.path[order.steps - 1] == start:
         return Fault.NONE

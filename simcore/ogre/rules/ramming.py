@@ -81,6 +81,8 @@ def can_ram(setup: Setup, game: Game, unit: Unit, victim: Unit) -> bool:
     Driving over infantry counts as a ram here, but has no limit.
     """
     kind, category = setup.kinds[unit.kind], victim.category
+    if not setup.sides[unit.side].may_ram:
+        return False
     if not is_mobile(setup, unit) or unit.disabled != Disabled.NO or category >= Category.PACK:
         return False
     if game.step == Step.SECOND_MOVE and unit.fired and unit.side == game.side:
@@ -241,6 +243,8 @@ def ram_fault(setup: Setup, game: Game, order: Order, pace: Pace) -> int:
     counter = order.units[0]
     if not setup.rules.ramming:
         return Fault.NOT_IN_PLAY
+    if not setup.sides[game.side].may_ram:
+        return Fault.MAY_NOT_RAM
     if not 0 <= order.steps <= MAX_PATH or order.leaves:
         return Fault.BAD_COUNT
     if not is_counter(game, counter):

@@ -47,12 +47,18 @@ def speed_of(setup: Setup, unit: Unit) -> int:
 
 
 @kernel
+def full_second_speed(setup: Setup, unit: Unit) -> int:
+    """The points for a unit's second move when it is undamaged; 0 if its side may make none."""
+    return setup.kinds[unit.kind].second_move if setup.sides[unit.side].may_second_move else 0
+
+
+@kernel
 def second_speed_of(setup: Setup, unit: Unit) -> int:
     """The points for any unit's second move. An Ogre's fall with its treads, as its speed does."""
-    kind = setup.kinds[unit.kind]
+    points = full_second_speed(setup, unit)
     if unit.category == Category.OGRE:
-        return _slowed(kind, kind.second_move, unit.stock)
-    return kind.second_move
+        return _slowed(setup.kinds[unit.kind], points, unit.stock)
+    return points
 
 
 @kernel

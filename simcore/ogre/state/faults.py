@@ -42,6 +42,9 @@ class Fault(Code):
     NOT_IN_PLAY = auto()
     MUST_RAM = auto()
     CANNOT_RAM = auto()
+    MAY_NOT_RAM = auto()
+    MAY_NOT_OVERRUN = auto()
+    MAY_NOT_SECOND_MOVE = auto()
     BAD_PART = auto()
     CANNOT_POOL = auto()
     CANNOT_HARM = auto()
@@ -109,6 +112,9 @@ REASONS = {
     Fault.NOT_IN_PLAY: "the scenario does not use that rule",
     Fault.MUST_RAM: "under the ramming rules, only a ram enters an armed enemy's hex",
     Fault.CANNOT_RAM: "the unit cannot ram that target now",
+    Fault.MAY_NOT_RAM: "the side's `may_not` forbids it to ram, or to drive over infantry",
+    Fault.MAY_NOT_OVERRUN: "the side's `may_not` forbids it to start an overrun",
+    Fault.MAY_NOT_SECOND_MOVE: "the side's `may_not` forbids it a second move",
     Fault.BAD_PART: "an attack names one part that an Ogre still has, and none of any other unit",
     Fault.CANNOT_POOL: "those weapons cannot join in that attack",
     Fault.CANNOT_HARM: "a weapon in the attack cannot be used on that target",

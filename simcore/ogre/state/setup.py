@@ -128,6 +128,9 @@ class SideSetup(Record):
     limit_count: I16
     limits: Annotated[Row[Limit], MAX_LIMITS]
     camouflaged: Bool
+    may_ram: Bool  # these three are true unless its `may_not` lists them
+    may_overrun: Bool
+    may_second_move: Bool
     has_escorted: Bool
     must_clear: Bool  # the victory levels ask more of it than to stand in a region that it holds
     lead_unit: I16  # stands for how most of its strength moves

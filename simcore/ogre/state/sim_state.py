@@ -131,6 +131,7 @@ class SimState(Record):
     start: I64  # the address of the position that each game starts from, or 0
     hooks: Hooks
     observer: I64  # the address of what fills `observation`, where a rule hides something
+    interrupts_secret_turn: Bool  # a side takes the field in a turn whose secrets are in `game`
     tells_luck: Bool  # whether each side's `AgentState` has it too. That can give a secret away.
     luck: Annotated[Row[SideLuck], MAX_SIDES]
     fault: I32

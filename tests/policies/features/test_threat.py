@@ -53,3 +53,18 @@ def test_an_enemy_under_fire_is_discounted_by_the_odds_against_it():
     """The heavy tank can attack it at 4 to 2, so its 3 is divided by 1 + 2."""
     table = position("tank:HVY@10", "x:MSL@15")
     assert threat_along(table, [10], suppression=1) == [1]
+
+
+def test_infantry_that_may_not_overrun_threatens_only_its_fire():
+    table = position("tank:HVY@8", "x+y+z:INF@13", sides={"blue": {"may_not": ["overrun"]}})
+    assert threat_along(table, [9, 10, 11]) == [0, 3, 3]
+
+
+def test_an_ogre_that_may_not_ram_threatens_no_ram():
+    def threat_of_ram(bans):
+        keys = {"sides": {"blue": {"may_not": bans}}, "rules": {"close_combat": "ram"}}
+        table = position("tank:HVY@12", "x:mark-iii@14", **keys)
+        with_ram, without = (threat_along(table, [12], ogre=1, ogre_ram=k)[0] for k in (4, 0))
+        return with_ram - without
+
+    assert [threat_of_ram(bans) for bans in ([], ["ram"])] == [4, 0]
