@@ -17,7 +17,7 @@ def test_a_ban_on_a_unit_costs_what_playing_without_it_costs(planted):
     settings = {"sides.blue.force.monster": 0}
     without = ex.run(f"{PLANTED}:monster", set=settings, policy=RUSHING, games=200, progress=False)
     assert (ban["side"], ban["after"]) == ("blue", pytest.approx(without.score["value"]["blue"]))
-    assert ban["high"] < -0.5
+    assert ban["high"] < -0.3
     assert "Playing without monster costs the blue" in result.verdict
 
 

@@ -42,8 +42,8 @@ def test_a_pooled_attack_shares_its_kill_by_strength():
         "units.gun": {"based_on": "howitzer", "attack": 3},
         "units.sentry.defense": 4,
         "sides.left.place.gun": {"unit": "gun", "hex": "0102"},
-        "units.dummy": {"based_on": "sentry", "range": 0},
-        "sides.right.place.theirs.unit": "dummy",
+        "units.target": {"based_on": "sentry", "range": 0},
+        "sides.right.place.theirs.unit": "target",
     }
     kills = ex.explain(DUEL, set=settings, games=50, progress=False).kills.set_index("killer")
     assert kills["mean"].to_dict() == pytest.approx({"gun": 0.75, "sentry": 0.25})
