@@ -1,4 +1,4 @@
-"""The charts of a report: margins, lengths and losses, and heat maps on the board."""
+"""The charts of a report: margins, lengths and losses."""
 
 import math
 from typing import TYPE_CHECKING
@@ -6,14 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.collections import PolyCollection
-from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from experiments.core.charts.board import centers_of, draw_map, hexagons, map_title, name_places
 from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.charts.style import (
     INK,
@@ -27,7 +23,6 @@ from experiments.core.charts.style import (
     wrapped,
 )
 from experiments.core.results.levels_chart import level_colors, level_legend
-from simcore.core.case import Case
 
 if TYPE_CHECKING:
     from experiments.core.results.run import Run
@@ -105,42 +100,4 @@ def losses_chart(losses: pd.DataFrame) -> Chart:
         panels[0], [Patch(color=c, label=escape_math(s)) for s, c in colors.items()], clear=0.2
     )
     panels[-1].set_xlabel("Share of those fielded")
-    return chart
-
-
-_MEASURES = {"entered": "units that entered the hex", "lost": "units lost in the hex"}
-_FAINTEST = 0.02  # of the scale; below it the terrain shows
-_PANEL = 3.5  # inches wide
-
-
-def _panel(axes: Axes, case: Case, counts: NDArray[np.float64], color: str) -> ScalarMappable:
-    draw_map(axes, case.board, numbered=False)
-    for layer in axes.collections:
-        layer.set_alpha(0.4)
-    # One hex at an objective would otherwise pale all the rest.
-    top = float(np.quantile(counts[counts > 0], 0.98)) if counts.any() else 1.0
-    colors = LinearSegmentedColormap.from_list("heat", ["white", color, "#1a1a1a"])
-    scale = ScalarMappable(Normalize(0, top), colors)
-    hot = counts > _FAINTEST * top
-    shapes = list(hexagons(case.board, 0.8)[hot])
-    shades = scale.to_rgba(counts[hot])
-    axes.add_collection(PolyCollection(shapes, facecolors=shades, ec=color, lw=0.2, zorder=3))
-    name_places(axes, case, size=6)
-    return scale
-
-
-def heat_chart(case: Case, table: pd.DataFrame, count: int, label: str) -> Chart:
-    """Heat maps of each side's traffic and losses. `table` has the means of `count` games."""
-    extent = np.ptp(centers_of(case.board), axis=0) + 3
-    height = float(np.clip(_PANEL * extent[1] / extent[0], 1.2, 4.2)) + 0.35
-    games = f"the first {count:,} games of {label}"
-    method = f"The mean of {games}, on {map_title(case.board)}."
-    chart = captioned_chart(f"Traffic and losses: {label}", [], [method], height * len(case.sides))
-    rows = chart.subplots(len(case.sides), len(_MEASURES), squeeze=False)
-    for side, color, panels in zip(case.sides, SIDE_COLORS, rows, strict=False):
-        for (column, meaning), axes in zip(_MEASURES.items(), panels, strict=True):
-            scale = _panel(axes, case, table[column].loc[side.name].to_numpy(), color)
-            axes.set_title(escape_math(f"{side.name}: {meaning}"), size=9)
-            bar = chart.colorbar(scale, ax=axes, shrink=0.7, aspect=30, pad=0.01, extend="max")
-            bar.ax.tick_params(labelsize=8)
     return chart

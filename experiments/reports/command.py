@@ -82,11 +82,13 @@ def report(
     check_needed(trusted := trusted_files(trust), [run.record for run in result.cases])
     with contextlib.nullcontext() if out is None else report_files.claimed(out) as place:
         builder = ReportBuilder(_cover(result, runs, title), result, runs, progress)
+        builder.introduction()
         builder.finding()
         builder.margins()
         builder.lengths()
         builder.losses_and_rules()
         builder.boards(games, trusted)
+        builder.scenario_files()
         if place is not None:
             builder.report._write(*place)
     return builder.report

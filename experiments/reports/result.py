@@ -13,31 +13,10 @@ import pandas as pd
 from experiments.core.disk import exports, pages, report_files
 from experiments.core.disk.claims import Claim
 from experiments.core.disk.exports import as_csv
+from experiments.reports.parts import Section
 
 if TYPE_CHECKING:
     from experiments.core.charts.style import Chart
-
-
-@dataclass(frozen=True)
-class PageTable:
-    """A table as the page shows it. The first `labels` columns are words, and the rest figures."""
-
-    name: str  # of the whole table, in `Report.tables`
-    heads: list[str]
-    rows: list[list[str]]
-    labels: int = 1
-    caption: str = ""
-
-
-@dataclass(frozen=True)
-class Section:
-    """One part of the page, under a heading."""
-
-    title: str
-    text: str = ""
-    charts: list[str] = field(default_factory=list)  # by their names in `Report.charts`
-    tables: list[PageTable] = field(default_factory=list)
-    frame: str = ""  # a page of its own, shown inside this one
 
 
 def _data_url(kind: str, data: bytes) -> str:
@@ -61,6 +40,7 @@ class Report:
         asked: The command that first played it, if that is another.
         sections: The parts of the page, in order.
         charts, tables: What the page shows, by name.
+        scenarios: By case, the text of each file that plays it, by the file's name.
         path: Where the page was saved, if it was.
     """
 
@@ -73,6 +53,7 @@ class Report:
     sections: list[Section] = field(default_factory=list)
     charts: "dict[str, Chart]" = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    scenarios: dict[str, dict[str, str]] = field(default_factory=dict)
     path: Path | None = None
 
     def plot(self) -> "Chart":
@@ -83,7 +64,12 @@ class Report:
         """The whole page."""
         images = {name: _picture(chart) for name, chart in self.charts.items()}
         files = {name: _data_url("text/csv", as_csv(table)) for name, table in self.tables.items()}
-        return pages.render("reports", "report", report=self, pictures=images, csv=files)
+        toml = {name: _data_url("application/toml", data) for name, data in self._toml().items()}
+        return pages.render("reports", "report", report=self, pictures=images, csv=files, toml=toml)
+
+    def _toml(self) -> dict[str, bytes]:
+        cases = self.scenarios.values()
+        return {name: text.encode() for files in cases for name, text in files.items()}
 
     def _write(self, path: Path, claim: Claim) -> None:
         charts = {
@@ -92,11 +78,11 @@ class Report:
             for kind in ("png", "svg")
         }
         tables = {f"{name}.csv": as_csv(table) for name, table in self.tables.items()}
-        report_files.write(path, claim, self.to_html(), charts | tables)
+        report_files.write(path, claim, self.to_html(), charts | tables | self._toml())
         self.path = path
 
     def save(self, out: str | os.PathLike[str]) -> Path:
-        """Write the page, and beside it a folder with each chart and table. Returns its path."""
+        """Write the page, and beside it a folder of its charts, tables and cases. Returns its path."""
         with report_files.claimed(out) as (path, claim):
             self._write(path, claim)
         return path
@@ -107,6 +93,7 @@ class Report:
             "page": None if self.path is None else str(self.path),
             "charts": list(self.charts),
             "tables": list(self.tables),
+            "scenarios": {label: list(own) for label, own in self.scenarios.items()},
             "verdict": self.verdict,
             "notes": self.notes,
             "reproduce": self.reproduce,

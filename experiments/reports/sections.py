@@ -20,8 +20,12 @@ from experiments.core.results.manifest import Traffic, case_of
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study
 from experiments.reports import summaries
-from experiments.reports.charts import heat_chart, histograms_chart, losses_chart
-from experiments.reports.result import Report, Section
+from experiments.reports.charts import histograms_chart, losses_chart
+from experiments.reports.heat_maps import heat_chart, heat_scales
+from experiments.reports.introduction import scenario_sections, words_section
+from experiments.reports.parts import PageReplay, Section
+from experiments.reports.result import Report
+from experiments.reports.scenario_files import file_stem, scenario_files
 from experiments.reports.tables import (
     differences_tables,
     finding_tables,
@@ -59,6 +63,19 @@ class ReportBuilder:
         names = [name] if len(charts) == 1 else [f"{name}-{n + 1}" for n in range(len(charts))]
         self.report.charts |= dict(zip(names, charts, strict=True))
         return names
+
+    def introduction(self) -> None:
+        """Add the goals and victory levels, and the meaning of the report's words."""
+        self.report.sections += [*scenario_sections(self.runs), words_section(self.runs)]
+
+    def scenario_files(self) -> None:
+        """Add the files that play each case; or else the reason for none."""
+        for number, run in enumerate(self.runs, 1):
+            stem = file_stem(run.record) + (f"-{number}" if self.runs[1:] else "")
+            try:
+                self.report.scenarios[run.label] = scenario_files(run.record, stem)
+            except InputError as error:
+                self.report.notes.append(f"No scenario file of {run.label}: {error}")
 
     def finding(self) -> None:
         """Add the result's own chart and table, the victory levels and the forces."""
@@ -135,8 +152,8 @@ class ReportBuilder:
                 self.report.notes.append(f"{lacking} of {error}")
             return kept
 
-    def _typical_game(self, run: Run, trusted: Sequence[Path]) -> None:
-        """Add a replay. A rescored run's saved one tells of its old levels, so it comes second."""
+    def _typical_game(self, run: Run, trusted: Sequence[Path]) -> PageReplay | None:
+        """A run's replay. A rescored run's saved one has its old levels, so it comes second."""
         kept = run.record.replays.get("typical")
         found = None
         if kept is not None:
@@ -153,22 +170,28 @@ class ReportBuilder:
             except InputError as error:
                 if found is None:
                     self.report.notes.append(f"No replay of {error}")
-        if found is not None:
-            page, caption = found
-            self._add("A typical game", caption, frame=page)
+        if found is None:
+            return None
+        page, caption = found
+        return PageReplay(run.label, caption.removeprefix(f"{run.label}. "), page)
 
     def boards(self, games: int | None, trusted: Sequence[Path]) -> None:
-        """Add heat maps and a replay, as saved or played again; or else the reason for none."""
+        """Add heat maps and replays, as saved or played again; or else the reason for none."""
         said = len(self.report.notes)
-        tables = {}
-        charts = []
+        tables, mapped = {}, []
         for run in self.runs:
             if (traffic := self._traffic(run, games, trusted)) is not None:
                 case = case_of(run.record)
-                tables[run.label] = table = traffic_table(traffic, case)
-                charts.append(heat_chart(case, table, traffic.games, run.label))
+                tables[run.label] = traffic_table(traffic, case)
+                mapped.append((run, case, traffic.games))
         faults = " ".join(self.report.notes[said:])
+        if not tables:
+            self._add("On the board", faults)
+            return
+        tops = heat_scales(tables.values())
+        charts = [heat_chart(case, tables[r.label], n, r.label, tops) for r, case, n in mapped]
         self._add("On the board", faults, charts=self._charts("board", charts))
-        if tables:
-            self.report.tables["board"] = pd.concat(tables, names=["case"])
-            self._typical_game(next(run for run in self.runs if run.label in tables), trusted)
+        self.report.tables["board"] = pd.concat(tables, names=["case"])
+        replays = [self._typical_game(run, trusted) for run, _, _ in mapped]
+        if any(replays):
+            self._add("A typical game", replays=list(filter(None, replays)))

@@ -8,7 +8,7 @@ from experiments.core.results import wording
 from experiments.core.results.comparison import Comparison
 from experiments.core.results.run import Run
 from experiments.core.statistics.intervals import Estimate
-from experiments.reports.result import PageTable
+from experiments.reports.parts import PageTable
 
 _MOST_ROWS = 40
 # Columns of the studies' tables that hold scores or shares; their intervals follow them.

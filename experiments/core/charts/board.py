@@ -19,6 +19,7 @@ from simcore.scenario.maps.grid_map import Hexside, Map
 _ANGLES = np.radians(np.arange(-120, 240, 60))  # corners k and k + 1 bound the side facing k
 _CORNERS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _INCHES_PER_HEX = 0.4
+_INCHES_PER_NUMBER = 0.165  # of a column
 
 
 def centers_of(board: Map) -> NDArray[np.float64]:
@@ -91,6 +92,22 @@ def draw_map(axes: Axes, board: Map, numbered: bool = True) -> list[Patch | Line
     axes.set(xlim=(0, centers[:, 0].max() + 1.5), ylim=(centers[:, 1].max() + 1.2, 0.5), aspect=1)
     axes.set_axis_off()
     return legend
+
+
+def number_edges(axes: Axes, board: Map, inches: float) -> None:
+    """Number the columns above a map and the rows beside it, where it is too small for each hex's.
+
+    `inches` is the map's width. If the numbers would crowd each other, some are skipped.
+    """
+    columns, rows = (sorted(set(axis)) for axis in zip(*board.grid.cells, strict=True))
+    stride = math.ceil(_INCHES_PER_NUMBER * columns[-1] / inches)
+    columns, rows = columns[::stride], rows[::stride]
+    axes.set_axis_on()
+    axes.set_frame_on(False)
+    axes.set_xticks([1.5 * column for column in columns], [f"{column:02}" for column in columns])
+    # A row zigzags, so its number stands midway between its high and its low hexes.
+    axes.set_yticks([math.sqrt(3) * (row + 0.25) for row in rows], [f"{row:02}" for row in rows])
+    axes.tick_params(length=0, pad=1, labelsize=7.5, labeltop=True, labelbottom=False)
 
 
 def map_title(board: Map) -> str:

@@ -30,7 +30,8 @@ class Chart(Figure):
     """A figure that shows itself in a notebook, without pyplot and its global state."""
 
     title = ""
-    body: Bbox | None = None  # in inches: all but the title, finding and notes, which a page gives
+    key = ""  # the method and the key, which a page gives as text so that they can wrap
+    body: Bbox | None = None  # in inches: all but the title, finding, key and notes
 
     def _add_fallback_fonts(self) -> None:
         for axis in self.findobj(Axis):
@@ -110,7 +111,8 @@ def captioned_chart(title: str, findings: list[str], caveats: list[str], height:
     total = top + height + bottom
     chart = Chart(figsize=(_WIDTH, total), dpi=DPI)
     chart.title = title
-    chart.body = Bbox([[0, under - 0.02], [_WIDTH, total - top]])
+    chart.key = " ".join(caveats[:2])
+    chart.body = Bbox([[0, bottom - 0.03], [_WIDTH, total - top]])
     chart.set_layout_engine(
         "constrained", rect=(0.01, bottom / total, 0.98, height / total), hspace=0.08
     )

@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+from simcore.core.journal import LogEvent
 from simcore.core.log.narration import PART_WORDS
+from simcore.core.log.position import Position
 from simcore.loading.cases import rule_set
 
 
@@ -29,6 +31,15 @@ def _span(names: list[str]) -> str:
     first, last = (int(re.split(r"\D", name)[-1] or 0) for name in (names[0], names[-1]))
     span = f"{names[0]} to {names[-1]}"
     return f"{len(names)} of {span}" if last - first >= len(names) else span
+
+
+def units_used(scene: dict[str, Any], log: list[LogEvent]) -> dict[str, Any]:
+    """The scene's units that came onto the map in a game, or were still waiting to at its end."""
+    states = [*scene["opening"].items()]
+    states += [pair for event in log for pair in event.get("unit_changes", {}).items()]
+    used = {name for name, state in states if state.get("hex") or state.get("status") == "aboard"}
+    used |= {name for name, unit in Position(scene, log).units.items() if unit.status == "waiting"}
+    return {name: unit for name, unit in scene["units"].items() if name in used}
 
 
 def key_of(scene: dict[str, Any]) -> dict[str, list[KeyRow]]:

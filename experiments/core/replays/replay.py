@@ -16,7 +16,9 @@ from experiments.core.chances.learning import ChanceSource
 from experiments.core.chances.model import teams_of
 from experiments.core.disk.pages import write_page
 from experiments.core.replays.key import key_of
+from experiments.core.replays.outcome import Outcome, level_tests, why_stopped
 from experiments.core.results import wording
+from experiments.core.results.manifest import case_of
 from experiments.core.results.notes import case_notes
 from experiments.core.results.run import Run
 from simcore.core.case import Case
@@ -58,6 +60,7 @@ class Replay:
     level: str
     ending: str
     turns: int
+    outcome: Outcome  # why play stopped, and why at this level
     notes: list[str]
     scene: dict[str, Any]
     log: list[LogEvent]
@@ -120,6 +123,7 @@ class Replay:
             "format": FORMAT,
             "scenario": self.case.label,
             **{key: getattr(self, key) for key in own},
+            "outcome": dataclasses.asdict(self.outcome),
             **self.scene,
             "log": self.log,
             "lines": self.lines,
@@ -156,7 +160,12 @@ class Replay:
             head.append(textwrap.fill(f"Game {self.game} is {self.picked}.", _WIDTH))
         head.append(self.terms)
         head += [f"- {note}" for note in self.notes]
-        return "\n\n".join(["\n".join(head), *self._key(), "\n".join([*self.lines, self.result])])
+        why = [
+            textwrap.fill(sentence, _WIDTH, subsequent_indent="  ", break_on_hyphens=False)
+            for sentence in self.outcome.sentences
+        ]
+        blocks = ["\n".join(head), *self._key(), "\n".join(self.lines)]
+        return "\n\n".join([*blocks, "\n".join([*why, self.result])])
 
     __repr__ = __str__
 
@@ -184,9 +193,13 @@ def tell(
     case, story = engine.case, engine.narrate(seed, game, changes=True)
     changes = [note for note in run.notes if note.startswith("Changed by")] if run else []
     level, scene = case.scenario.victory[story.level].name, describe_scene(case)
+    scene |= {"units": all_units(scene, story.log), "opening": story.opening}
+    facts = dict(zip(case.columns, engine.play(seed, game, 1)[0].tolist(), strict=False))
+    judged_by = case
     if run is not None and run.record.played_for:
         changes.append(f"The game was played as {level}, and has since been rescored.")
         level = str(run._rows.span(game, game + 1)["level"].iloc[0])
+        judged_by = case_of(run.record)
         chance_source = None
     return Replay(
         case=case,
@@ -197,8 +210,11 @@ def tell(
         level=level,
         ending=story.ending.name.lower(),
         turns=story.turns,
+        outcome=Outcome(
+            why_stopped(case, scene, story, facts), level_tests(judged_by, level, facts)
+        ),
         notes=changes + case_notes(case),
-        scene=scene | {"units": all_units(scene, story.log), "opening": story.opening},
+        scene=scene,
         log=[event | {"text": case.rule_set.describe_event(event)} for event in story.log],
         chance_source=chance_source,
         step_ends=story.step_ends,

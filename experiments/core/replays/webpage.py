@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from experiments.core.charts.colors import SIDE_COLORS
 from experiments.core.disk import pages
-from experiments.core.replays.key import key_of
+from experiments.core.replays.key import key_of, units_used
+from experiments.core.replays.moments import notable_events, turning_points
+from experiments.core.replays.terms import meanings_of
+from experiments.core.results import wording
 from simcore.core.journal import LogEvent
 from simcore.core.log.narration import PART_WORDS, heading_of
 from simcore.core.log.position import Position, UnitState
@@ -121,6 +124,9 @@ def _marks(event: LogEvent, units: Units, scene: dict[str, Any]) -> Frame:
         "tag": _tag(event),
         "actors": list(dict.fromkeys(actors)),
     }
+    doers = [shot["unit"] for shot in event.get("shots", [])] or actors
+    if doers:
+        marks["actor"] = doers[0]
     if blasts := _blasts(event, at):
         marks["blasts"] = blasts
     if event["event"] == "route_chosen":
@@ -161,6 +167,7 @@ if TYPE_CHECKING:
     from experiments.core.replays.replay import Replay
 
 _SCRIPTS = ("drawing", "board", "counters", "marks", "panels", "camera")
+_LATER_SCRIPTS = ("symbols", "chances", "search", "address", "controls")
 _LOSSES = (
     "destroyed",
     "captured",
@@ -185,6 +192,20 @@ def _lines(log: list[LogEvent]) -> Iterator[dict[str, Any]]:
         depth += name == "overrun"
 
 
+def _chances(replay: "Replay") -> dict[str, Any] | None:
+    """The chances of winning as the page's script reads them, or None if there are none."""
+    source, table = replay.chance_source, replay.chances
+    if table.empty or not replay.log or source is None or source.model is None:
+        return None
+    teams = replay.case.scenario.teams
+    return {
+        "games": source.model.games,
+        "teams": list(table.columns),
+        "names": [wording.listing([s for s in teams if teams[s] == team]) for team in table],
+        "rows": [[int(at), *row] for at, *row in table.round(3).itertuples()],
+    }
+
+
 def render(replay: "Replay") -> str:
     """The replay's page."""
     scene = replay.scene
@@ -196,6 +217,7 @@ def render(replay: "Replay") -> str:
         "colors": {"sides": colors, "terrain": scene["map"]["colors"]},
         "partWords": PART_WORDS,
         "result": replay.result,
+        "chances": _chances(replay),
     }
     return pages.render(
         "core.replays",
@@ -203,8 +225,11 @@ def render(replay: "Replay") -> str:
         replay=replay,
         colors=colors,
         steps=[(heading, side, list(lines)) for (heading, side), lines in steps],
-        key=key_of(scene),
+        key=key_of(scene | {"units": units_used(scene, replay.log)}),
+        turning_points=turning_points(replay.chances, replay.log),
+        notable_events=notable_events(scene, replay.log),
+        meanings=meanings_of(term for test in replay.outcome.levels for term in test.terms),
         legend=replay.case.rule_set.legend,
         data=data,
-        scripts=[*_SCRIPTS, scene["ruleset"], "controls"],
+        scripts=[*_SCRIPTS, scene["ruleset"], *_LATER_SCRIPTS],
     )

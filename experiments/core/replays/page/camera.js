@@ -9,6 +9,7 @@ const view = byId("view");
 let scale = 1;
 let wanted = "auto"; // or "whole", or a scale
 let settingUp = false; // until play begins, "auto" shows the whole map
+let action = []; // the hexes of the event shown; the last is that of the unit that acts
 
 byId("map").setAttribute("viewBox", [...ORIGIN, ...SIZE].join(" "));
 
@@ -18,10 +19,11 @@ function chosenScale() {
   if (wanted !== "auto") return wanted === "whole" ? wholeScale() : wanted;
   const across = Math.min((view.offsetWidth - 18) / SIZE[0], 0.7);
   const nearlyFits = wholeScale() >= 0.85 * LEGIBLE;
-  return nearlyFits || settingUp ? Math.min(wholeScale(), 1.4) : Math.max(across, LEGIBLE);
+  if (nearlyFits || settingUp) return Math.min(wholeScale(), 1.4);
+  return Math.max(wholeScale(), Math.min(Math.max(across, LEGIBLE), actionScale()));
 }
 
-// Keeps the middle of the view where it is.
+// Keeps the middle of the view where it is, unless that would lose sight of the action.
 function zoom(to) {
   if (wholeScale() <= 0) return; // in a frame that is not laid out yet
   const middle = [view.scrollLeft + view.clientWidth / 2, view.scrollTop + view.clientHeight / 2];
@@ -30,33 +32,48 @@ function zoom(to) {
   scale = chosenScale();
   fill(byId("map"), { width: SIZE[0] * scale, height: SIZE[1] * scale }, []);
   const [x, y] = middle.map((value) => (value * scale) / before);
-  view.scrollTo(x - view.clientWidth / 2, y - view.clientHeight / 2);
-}
-
-function setPhase(isSetUp) {
-  if (isSetUp === settingUp) return;
-  settingUp = isSetUp;
-  zoom(wanted);
+  if (scale !== before) view.scrollTo(x - view.clientWidth / 2, y - view.clientHeight / 2);
+  scrollToAction();
 }
 
 const zoomBy = (factor) => zoom(Math.min(2.5, Math.max(wholeScale(), scale * factor)));
 const toggleFit = () => zoom(scale > wholeScale() ? "whole" : Math.max(LEGIBLE, 1.25 * scale));
 
-// Scrolls only if some of the hexes are out of sight. If they cannot all fit, the last wins.
-function follow(hexes) {
-  if (!hexes.length) return;
+const PADDING = 1.2 * MARGIN;
+
+// The largest scale at which the action is all in sight.
+function actionScale() {
+  const room = [view.offsetWidth - 18, view.offsetHeight - 18];
+  const spans = room.map((_, axis) => action.map((hex) => center(hex)[axis])).map((all) => Math.max(...all) - Math.min(...all));
+  return action.length ? Math.min(...spans.map((span, axis) => room[axis] / (span + 2 * PADDING))) : Infinity;
+}
+
+// Scrolls only if some of the action is out of sight. If it cannot all fit, the unit that acts wins.
+function scrollToAction() {
+  if (!action.length) return;
   const ways = [["scrollLeft", view.clientWidth], ["scrollTop", view.clientHeight]];
   ways.forEach(([scroll, room], axis) => {
-    const places = hexes.map((hex) => (center(hex)[axis] - ORIGIN[axis]) * scale);
-    const [low, high] = [Math.min(...places) - 1.6 * MARGIN * scale, Math.max(...places) + 1.6 * MARGIN * scale];
+    const places = action.map((hex) => (center(hex)[axis] - ORIGIN[axis]) * scale);
+    const [low, high] = [Math.min(...places) - PADDING * scale, Math.max(...places) + PADDING * scale];
     if (low >= view[scroll] - 1 && high <= view[scroll] + room + 1) return;
-    view[scroll] = (high - low > room ? places.at(-1) : (low + high) / 2) - room / 2;
+    view[scroll] = (high - low > room + 1 ? places.at(-1) : (low + high) / 2) - room / 2;
   });
 }
 
+// An event that is in no hex, such as a trigger's, keeps the view on the last one that was.
+function follow(at, { units }) {
+  const frame = frames.slice(0, at + 1).findLast(({ hex }) => hex) ?? frames[at];
+  action = [...frame.arrows.flatMap(({ path }) => path), frame.hex, units.get(frame.actor)?.hex].filter(Boolean);
+  settingUp = !frames[at].side;
+  zoom(wanted);
+}
+
+let dragged = 0; // pixels, since the button went down
+view.addEventListener("pointerdown", () => (dragged = 0));
 view.addEventListener("pointermove", (event) => {
   if (event.pointerType === "mouse" && event.buttons === 1 && event.target !== view) {
     view.scrollBy(-event.movementX, -event.movementY);
+    dragged += Math.hypot(event.movementX, event.movementY);
   }
 });
 

@@ -14,18 +14,6 @@ function trackOf({ treads, move, track }) {
 
 const speedOf = (unit) => trackOf(kindOf(unit)).find(([, least]) => unit.stock > least)?.[0] ?? 0;
 
-const SAMPLE_STATES = {
-  disabled: { disabled: true },
-  "stuck or immobilized": { stuck: true },
-  jammed: { cannot: ["fire"] },
-  "dug in": { dug_in: true },
-};
-
-const sampleSymbols = (side) => [
-  ["real marker", markersIn({ markers: [[side, true]] })],
-  ["dummy marker", markersIn({ markers: [[side, false]] })],
-];
-
 // What is printed on a counter: the essentials, then what there may be no room for.
 function figuresOf([[, unit]]) {
   const { category, power, impact, armor, move } = kindOf(unit);

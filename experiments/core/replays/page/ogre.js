@@ -9,32 +9,6 @@ function trackOf({ treads, move }) {
   return Array.from({ length: move }, (_, k) => move - k).map((speed) => [speed, limit(speed - 1), limit(speed)]);
 }
 
-const SAMPLE_STATES = {
-  disabled: { disabled: true },
-  stuck: { stuck: true },
-  riding: { carrier: "?" },
-  "face down": { cover: "?" },
-  "cannot fire": { cannot: ["fire"] },
-  "has an anti-Ogre mine": { has_mine: true },
-  unidentified: { disguised: true },
-  "nap-of-earth": { altitude: "nap" },
-  "low altitude": { altitude: "low" },
-  "on the roofs": { altitude: "roof" },
-};
-
-const sampleSymbols = (side) => [
-  ["cut", [stroke("road", [[-40, 0], [40, 0]], true), worksIn({ cut: true })]],
-  ["trench", worksIn({ trench: 1 })],
-  ["revetment", worksIn({ revetment: 1 })],
-  ["smoke", worksIn({ smoke: true })],
-  ["factory", worksIn({ factory: side })],
-  ["contour", stroke("contour", [[-40, 0], [40, 0]])],
-  ["hidden obstacle", worksIn({ obstacle: side })],
-  ["hidden mine", minesIn({ mines: [[side, false]] })],
-  ["found road mine", minesIn({ mines: [[side, true]], found: [side] })],
-  ["squad with its missile", svg("path", { d: MISSILE, transform: "scale(2)" })],
-];
-
 // What is printed on a counter: the essentials, then what there may be no room for.
 function figuresOf(members) {
   const unit = members[0][1];

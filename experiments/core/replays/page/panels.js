@@ -59,12 +59,25 @@ function sheet(name, unit, before) {
   return html("div", attributes, html("h2", {}, title, status), weaponRows(unit, before), treadRows(unit, before));
 }
 
+const spWords = (name, unit) => `${unit.stock} of ${scene.units[name].sp} SP`;
+
+function buildingSheet(name, unit) {
+  const isDown = unit.status === "destroyed";
+  const bar = html("meter", { max: scene.units[name].sp, value: isDown ? 0 : unit.stock });
+  const attributes = { class: `sheet building ${unit.status}`, "data-unit": name, style: tint(sideOf(name)) };
+  return html("div", attributes, html("h2", {}, name, bar, html("span", {}, isDown ? "destroyed" : spWords(name, unit))));
+}
+
 function drawSheets({ units }, at) {
   const earlier = positionAt(Math.max(0, at - 1)).units;
-  const ogres = [...units].filter(([, unit]) => kindOf(unit).category === "ogre" && !["used_up", "unbuilt", "absent"].includes(unit.status));
+  const present = (category) =>
+    [...units].filter(([, unit]) => kindOf(unit).category === category && !["used_up", "unbuilt", "absent"].includes(unit.status));
   const panel = byId("sheets");
   const scrolled = panel.scrollTop;
-  show(panel, ogres.map(([name, unit]) => sheet(name, unit, earlier.get(name))));
+  show(panel, [
+    present("ogre").map(([name, unit]) => sheet(name, unit, earlier.get(name))),
+    present("building").map(([name, unit]) => buildingSheet(name, unit)),
+  ]);
   const active = [...panel.children].findLast((each) => frames[at].actors.includes(each.dataset.unit));
   panel.scrollTop = active ? active.offsetTop : scrolled;
 }
@@ -77,7 +90,8 @@ function drawLog(at) {
   log.querySelector(".now")?.classList.remove("now");
   line?.classList.add("now");
   const top = line?.offsetTop ?? 0;
-  if (top < log.scrollTop + 30 || top > log.scrollTop + log.clientHeight - 70) {
+  if (at === LAST) log.scrollTop = log.scrollHeight; // where it says why the game ended so
+  else if (top < log.scrollTop + 30 || top > log.scrollTop + log.clientHeight - 70) {
     log.scrollTop = top - log.clientHeight / 3;
   }
   byId("caption").style.cssText = tint(frames[at].side);
@@ -112,36 +126,9 @@ function drawInspector({ units, ground, wrecks }, pointedAt, frame) {
   const state = ground.get(hex) ?? { terrain: scene.map.terrain[hex] };
   const height = scene.map.elevation?.[hex] ? [`${20 * scene.map.elevation[hex]} m up`] : [];
   const lost = wrecks.filter((wreck) => wreck.hex === hex).map(({ name }) => name);
-  show(byId("inspector"), [
+  show(byId("contents"), [
     html("p", {}, html("b", {}, hex), ` ${[state.terrain, ...height, ...groundWords(state)].join(", ")}`),
     (stacks.get(hex) ?? []).flat().map(unitLine),
     lost.length && html("p", {}, `Lost here: ${lost.join(", ")}`),
-  ]);
-}
-
-function sampleCounters() {
-  const [name, unit] = frames[0].units.find(([, each]) => kindOf(each).category === "vehicle") ?? frames[0].units[0] ?? [];
-  return Object.entries(name ? SAMPLE_STATES : {}).map(([title, state]) => {
-    const sample = { ...unit, ...state };
-    const attributes = { class: counterClasses(sample).join(" "), style: tint(sideOf(name)) };
-    return [title, svg("g", attributes, counterFace([[name, sample]], slotOf(0, 1)))];
-  });
-}
-
-function drawSymbols() {
-  const side = Object.keys(scene.sides)[0];
-  const changed = frames.flatMap((frame) => frame.ground ?? []).map(([, state]) => state.terrain);
-  const terrains = [...new Set([...Object.values(scene.map.terrain), ...changed])];
-  const onClear = [
-    ...["road", "rail", "ramp", "stream", "ridge"].map((style) => [style, stroke(style, [[-40, 0], [40, 0]])]),
-    ...sampleSymbols(side),
-    ["a unit lost", cross([0, 0], 6, { class: "wreck", style: tint(side) })],
-    ...sampleCounters(),
-  ];
-  const figure = (title, ...parts) =>
-    html("figure", {}, svg("svg", { viewBox: "-54 -46 108 92" }, parts), html("figcaption", {}, title));
-  show(byId("symbols"), [
-    terrains.map((terrain) => figure(terrain, terrainTile(terrain))),
-    onClear.map(([title, parts]) => figure(title, terrainTile("clear"), parts)),
   ]);
 }
