@@ -82,7 +82,7 @@ class Report:
         self.path = path
 
     def save(self, out: str | os.PathLike[str]) -> Path:
-        """Write the page, and beside it a folder of its charts, tables and cases. Returns its path."""
+        """Write the page, and a folder of its charts, tables and cases. Returns its path."""
         with report_files.claimed(out) as (path, claim):
             self._write(path, claim)
         return path

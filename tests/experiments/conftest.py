@@ -1,18 +1,40 @@
+import functools
 import os
 import shutil
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 import experiments as ex
 from experiments import cli
+from experiments.core.chances import learning
 from experiments.core.charts.style import Chart
 from tests.cases import FOLDER
 from tests.experiments.saves import STUDY
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+FEW_GAMES = 20
+
+
+class _HastySource(learning.ChanceSource):
+    @functools.cached_property
+    def model(self):
+        effort = self.effort._replace(games=FEW_GAMES)
+        with mock.patch.object(learning, "LEAST_GAMES", FEW_GAMES):
+            return learning.ChanceSource(self.case, self.players, effort).model
+
+
+@pytest.fixture(scope="session", autouse=True)
+def hasty_chances():
+    """Every replay's page learns its chances, so in tests it learns them from only a few games."""
+    with pytest.MonkeyPatch.context() as patch:
+        for module in ("experiments.core.replays.details", "experiments.replays.command"):
+            patch.setattr(f"{module}.ChanceSource", _HastySource)
+        yield
 
 
 @pytest.fixture
@@ -39,7 +61,7 @@ def browser():
 @pytest.fixture
 def visit(browser, tmp_path):
     """Opens a page. The test fails if it logs an error, or asks for anything but itself."""
-    context = browser.new_context(reduced_motion="reduce", offline=True)
+    context = browser.new_context(reduced_motion="reduce", offline=True, has_touch=True)
     page, trouble, path = context.new_page(), [], tmp_path / "page.html"
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("console", lambda message: trouble.append(message.text))

@@ -125,7 +125,9 @@ def why_stopped(case: Case, scene: dict[str, Any], story: GameRecord, facts: Fac
         idle = wording.counted(rules["stall_turns"], "turn")
         reason = f"for {idle} nothing was harmed, and no side came nearer to a goal"
     elif story.ending == Ending.CAPPED:
-        reason = f"it reached the limit of {wording.counted(rules['turn_limit'], 'turn')}"
+        reason = (
+            f"it reached the limit on a game's length, with `turn_limit` at {rules['turn_limit']}"
+        )
     else:
         reason = _why_finished(case, scene, story.log, facts)
     return f"Play stopped because {reason}."

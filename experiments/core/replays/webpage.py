@@ -218,6 +218,7 @@ def render(replay: "Replay") -> str:
         "partWords": PART_WORDS,
         "result": replay.result,
         "chances": _chances(replay),
+        "hasSetUp": not any(event.get("at_turn") for event in replay.log),  # a position has none
     }
     return pages.render(
         "core.replays",

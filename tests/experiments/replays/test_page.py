@@ -181,7 +181,7 @@ def test_names_are_shown_and_never_run(visit):
     settings = {"name": name, "units.gev.code": "<i>'\"", "victory.attacker.name": name}
     page = visit(ex.replay(ex.Case("mark-iii-attack", set=settings, label=name)).to_html())
     assert page.inner_text("h1").startswith(name)
-    assert page.locator("#x, #log i").count() == 0
+    assert page.locator("#x, #log i, #jump i").count() == 0
     assert "<i>'\"1" in page.text_content("#counters")
 
 
@@ -189,3 +189,6 @@ def test_a_notebook_shows_the_page(visit, ogre):
     frame = visit(ogre._repr_html_()).frame_locator("iframe")
     frame.locator("#turn-on").click()
     expect(frame.locator("#when")).to_contain_text("Turn 1")
+    frame.locator("#open-key").click()
+    frame.locator("#key .close").click()
+    expect(frame.locator("#key")).to_be_hidden()

@@ -8,11 +8,17 @@ import pytest
 from playwright.sync_api import expect
 
 import experiments as ex
+from experiments.reports.parts import PageReplay, PageTable, Section
 from tests.cases import BRAWL, FOLDER
 
-HEADINGS = ["Verdict", "Victory levels", "Differences", "Forces", "VP margins", "Game length"]
+HEADINGS = ["Verdict", "The scenario", "Words in this report", "Victory levels", "Differences"]
+HEADINGS += ["Forces", "VP margins", "Game length"]
 HEADINGS += ["Losses by type", "Special rules", "On the board", "A typical game", "Caveats"]
 HOSTILE = "<img src=x onerror=alert(1)> $x^$ & co"
+# The text of each cell that cannot be seen whole.
+CUT_OFF = """() => [...document.querySelectorAll("td")].filter((cell) =>
+  cell.getBoundingClientRect().right > innerWidth || cell.scrollWidth > cell.clientWidth + 1
+).map((cell) => cell.textContent)"""
 
 
 @pytest.fixture(autouse=True)
@@ -31,9 +37,14 @@ def report(packs):
     return ex.report(packs, title=HOSTILE)
 
 
-@pytest.mark.parametrize("width", [1300, 380])
-def test_the_page_stands_alone_and_fits_its_window(visit, report, packs, width):
-    page = visit(report.to_html(), width)
+@pytest.fixture(scope="module")
+def text(report):
+    return report.to_html()
+
+
+@pytest.mark.parametrize("width", [1300, 390])
+def test_the_page_stands_alone_and_fits_its_window(visit, report, text, packs, width):
+    page = visit(text, width)
     assert page.locator("h2").all_inner_texts() == [*HEADINGS, "Reproduce it"]
     assert page.inner_text("h1") == HOSTILE
     assert packs.verdict in page.inner_text("#verdict")
@@ -42,16 +53,97 @@ def test_the_page_stands_alone_and_fits_its_window(visit, report, packs, width):
     pictures = page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)")
     assert pictures == [True] * len(report.charts)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate(CUT_OFF) == []
 
 
-def test_the_typical_game_plays_inside_the_page(visit, report):
-    game = visit(report.to_html()).frame_locator("iframe")
-    game.locator("#slider").fill("200")
-    expect(game.locator("#counters .counter").first).to_be_visible()
+def test_on_a_phone_charts_keep_their_size_and_say_that_they_scroll(visit, report, text):
+    page = visit(text, 390)
+    for figure in page.locator("figure").all():
+        # A chart is 648 points wide, and its smallest text is 7.5 points high.
+        assert figure.locator("img").bounding_box()["width"] * 7.5 / 648 >= 10
+        expect(figure.locator(".cue span")).to_be_visible()
+    page.locator(".cue input").first.check()
+    assert page.locator("figure img").first.bounding_box()["width"] < 390
+    assert report.charts["losses"].key in page.inner_text("main")
+    cell = page.locator("td.figure").nth(1)
+    assert HOSTILE in cell.evaluate("(cell) => getComputedStyle(cell, '::before').content")
+    page.set_viewport_size({"width": 1300, "height": 900})
+    expect(page.locator(".cue").first).to_be_hidden()
 
 
-def test_a_table_downloads_as_csv(visit, report):
-    page = visit(report.to_html())
+def test_any_table_fits_a_phone(visit):
+    tables = [
+        PageTable("t", ["unit", *["a heading"] * n], [["w" * size, *["1,234 to 5,678"] * n]])
+        for n, size in ((1, 4), (1, 60), (2, 8), (3, 20), (12, 4))
+    ]
+    page = visit(
+        ex.Report("", [], "", [], "", sections=[Section("", tables=tables)]).to_html(), 390
+    )
+    assert page.evaluate(CUT_OFF) == []
+    assert [head.is_visible() for head in page.locator("thead").all()] == [True] + [False] * 4
+
+
+def test_it_says_what_the_goals_the_levels_and_its_words_are(visit, report):
+    opening = ex.Report("", [], "", [], "", sections=report.sections[:2])
+    said = visit(opening.to_html()).inner_text("main")
+    for words in (
+        "The goal of the attacker is to destroy depot.",
+        "draw\tnobody\tdamage(depot) >= 30",
+        "damage(depot) is the structure points",
+        "score is a side's chance of winning",
+        "tactical is a computer player that follows rules of thumb",
+    ):
+        assert words in said
+
+
+def test_on_a_phone_each_case_has_a_game_whose_key_opens_and_closes(visit, text, packs):
+    page = visit(text, 390)
+    page.locator("summary").last.click()
+    for details, run in zip(page.locator("details").all(), packs.cases, strict=True):
+        assert details.locator("iframe").get_attribute("sandbox") == "allow-scripts"
+        details.locator("iframe").scroll_into_view_if_needed()
+        game = details.frame_locator("iframe")
+        expect(game.locator("h1 small")).to_contain_text(f"{run.label}: game")
+        game.locator("#slider").fill("200")
+        expect(game.locator("#counters .counter").first).to_be_visible()
+        game.locator("#open-key").press("Enter")
+        expect(game.locator("#key")).to_be_visible()
+        game.locator("#key .close").click()
+        expect(game.locator("#key")).to_be_hidden()
+
+
+def test_the_key_of_a_replay_that_an_earlier_release_saved_closes(visit):
+    old = '<dialog open><form method="dialog"><button>Close</button></form></dialog>'
+    section = Section("", replays=[PageReplay("", "", old)])
+    game = visit(ex.Report("", [], "", [], "", sections=[section]).to_html()).frame_locator(
+        "iframe"
+    )
+    game.locator("button").click()
+    expect(game.locator("dialog")).to_be_hidden()
+
+
+def test_heat_maps_number_their_hexes_and_share_their_scales(report):
+    table, shades = report.tables["board"], {"entered": {}, "lost": {}}
+    for number, case in enumerate(table.index.unique("case"), 1):
+        for axes in report.charts[f"board-{number}"].axes[:4]:
+            side, meaning = axes.get_title().split(": ")
+            measure = "lost" if "lost" in meaning else "entered"
+            counts = table.xs(case).xs(side)[measure]
+            assert counts.idxmax() in [text.get_text() for text in axes.texts]
+            assert axes.get_xticklabels()[7].get_text() == "08"
+            colors = list(map(tuple, axes.collections[-1].get_facecolor()))
+            shaded = counts[counts >= counts.nlargest(len(colors)).min()]
+            for count, color in zip(shaded, colors, strict=True):
+                assert shades[measure].setdefault(count, color) == color
+    assert min(len({*colors.values()}) for colors in shades.values()) > 5
+
+
+def test_a_table_downloads_as_csv_and_a_case_as_a_scenario(visit, report, text, packs):
+    page = visit(text)
+    with page.expect_download() as download:
+        page.locator("#scenarios a").last.click()
+    download.value.save_as(download.value.suggested_filename)
+    assert ex.run("forlorn-hope-2.toml", games=20).games.equals(packs.cases[1].games)
     with page.expect_download() as download:
         page.click("a[download='losses.csv']")
     table = pd.read_csv(download.value.path(), index_col=[0, 1, 2])
@@ -90,6 +182,7 @@ def test_a_study_is_reported_with_its_files_and_can_be_reported_again(ogresim):
     assert "1 of its 6 runs: right.budget.armor=2" in again.path.read_text(encoding="utf-8")
     files = {f"{name}.{kind}" for name in again.charts for kind in ("png", "svg")}
     files |= {f"{name}.csv" for name in again.tables} | {"contents.json", "mine.txt"}
+    files |= {*again.scenarios["right.budget.armor=2"]}
     assert {path.name for path in Path("sweep/report-files").iterdir()} == files
 
 
@@ -97,6 +190,8 @@ def test_games_of_other_rules_are_reported_without_a_replay():
     report = ex.report(ex.load(FOLDER / "result-format-1"))
     assert "A typical game" not in [section.title for section in report.sections]
     assert "No map or replay" in report.notes[-1]
+    assert report.sections[0].title.startswith("The scenario")
+    assert report.scenarios
 
 
 @pytest.mark.parametrize(

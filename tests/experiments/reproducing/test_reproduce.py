@@ -193,7 +193,7 @@ class TestInALaterRelease:
         assert saved.tables["board"].equals(played.tables["board"])
         assert saved.tables["board"]["entered"].sum() > 0
         assert saved.sections[-1] == played.sections[-1]
-        assert saved.sections[-1].frame.encode() == snapshot()["replays/1-typical.html"]
+        assert saved.sections[-1].replays[0].page.encode() == snapshot()["replays/1-typical.html"]
         assert (saved.reproduce, str(Path.cwd()) in saved.to_html()) == (
             "ogresim reproduce .",
             False,

@@ -184,7 +184,7 @@ function drawBoard({ units, ground, wrecks, exits }, frame) {
   }
   const occupied = new Set([...units.values()].map(({ hex }) => hex));
   show(layers.mines, [...ground].map(([hex, state]) => inHex(hex, [minesIn(state, occupied.has(hex)), markersIn(state)])));
-  show(layers.zones, [frame.side ? [] : ZONES, exits.map((exit) => EXITS.get(exit))]);
+  show(layers.zones, [frame.side || !hasSetUp ? [] : ZONES, exits.map((exit) => EXITS.get(exit))]);
   const spot = ({ hex }, k) => polar(20, k * 137).map((d, axis) => d + center(hex)[axis]);
   show(layers.wrecks, wrecks.map((w, k) => cross(spot(w, k), 6, { class: "wreck", style: tint(sideOf(w.name)) })));
 }

@@ -23,16 +23,19 @@ function chosenScale() {
   return Math.max(wholeScale(), Math.min(Math.max(across, LEGIBLE), actionScale()));
 }
 
-// Keeps the middle of the view where it is, unless that would lose sight of the action.
+// Keeps the middle of the view where it is.
+function resizeMap(to) {
+  const middle = [view.scrollLeft + view.clientWidth / 2, view.scrollTop + view.clientHeight / 2];
+  const [x, y] = middle.map((value) => (value * to) / scale);
+  scale = to;
+  fill(byId("map"), { width: SIZE[0] * scale, height: SIZE[1] * scale }, []);
+  view.scrollTo(x - view.clientWidth / 2, y - view.clientHeight / 2);
+}
+
 function zoom(to) {
   if (wholeScale() <= 0) return; // in a frame that is not laid out yet
-  const middle = [view.scrollLeft + view.clientWidth / 2, view.scrollTop + view.clientHeight / 2];
-  const before = scale;
   wanted = to;
-  scale = chosenScale();
-  fill(byId("map"), { width: SIZE[0] * scale, height: SIZE[1] * scale }, []);
-  const [x, y] = middle.map((value) => (value * scale) / before);
-  if (scale !== before) view.scrollTo(x - view.clientWidth / 2, y - view.clientHeight / 2);
+  if (chosenScale() !== scale || !byId("map").hasAttribute("width")) resizeMap(chosenScale());
   scrollToAction();
 }
 

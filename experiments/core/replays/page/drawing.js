@@ -1,7 +1,7 @@
 // The game's data, hex geometry, and ways to make elements. Text is never parsed as markup.
 
 const byId = (id) => document.getElementById(id);
-const { scene, frames, colors, partWords, result, chances } = JSON.parse(byId("game").textContent);
+const { scene, frames, colors, partWords, result, chances, hasSetUp } = JSON.parse(byId("game").textContent);
 const LAST = frames.length - 1;
 const RADIUS = 50;
 const HEIGHT = RADIUS * Math.sqrt(3);

@@ -76,7 +76,7 @@ function drawSheets({ units }, at) {
   const scrolled = panel.scrollTop;
   show(panel, [
     present("ogre").map(([name, unit]) => sheet(name, unit, earlier.get(name))),
-    present("building").map(([name, unit]) => buildingSheet(name, unit)),
+    present("building").filter(([name]) => scene.units[name].sp).map(([name, unit]) => buildingSheet(name, unit)),
   ]);
   const active = [...panel.children].findLast((each) => frames[at].actors.includes(each.dataset.unit));
   panel.scrollTop = active ? active.offsetTop : scrolled;

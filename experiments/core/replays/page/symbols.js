@@ -63,8 +63,8 @@ function symbolNotes() {
   return [
     UNITS_SEEN.some(([name, unit]) => unit.group !== name) && "A group goes by its first squad, and shows its total strength.",
     anyUnit((unit) => kindOf(unit).category === "ogre") && "T is an Ogre's treads.",
-    anyUnit((unit) => kindOf(unit).category === "building") && "SP are a building's structure points.",
-    "Until play begins, a tint shows where each side sets up or enters.",
+    UNITS_SEEN.some(([name]) => scene.units[name].sp) && "SP are a building's structure points.",
+    hasSetUp && "Until play begins, a tint shows where each side sets up or enters.",
     secrets.length && `You see what the players could not: ${secrets.join(", ")}.`,
   ].filter(Boolean);
 }
