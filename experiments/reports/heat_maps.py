@@ -23,7 +23,7 @@ from experiments.core.charts.style import INK, Chart, captioned_chart, escape_ma
 from simcore.core.case import Case
 
 _MEASURES = {"entered": "units that entered the hex", "lost": "units lost in the hex"}
-_COLORS = {"entered": "Purples", "lost": "YlOrRd"}  # neither is a side's, since all sides share it
+_COLORS = {"entered": "RdPu", "lost": "YlOrRd"}  # neither is a side's, since all sides share it
 _PALEST = 0.2  # of the colors' range, so that a shaded hex stands out from the terrain
 _FAINTEST = 0.01  # of the scale; below it the terrain shows
 _PANEL = 4.1  # inches wide
