@@ -69,8 +69,9 @@ def report(
             given as an object, nothing is written.
         title: The page's heading.
         label: The runs to go into; by default the most telling, up to four.
-        games: How many games of each run to play again for the heat maps; 200 by default. Where
-            they cannot be played again, it shows the maps that were saved.
+        games: How many games of each run to play again for the heat maps, 200 by default; and
+            of the first run for the explanation, up to 1,000 by default. Where they cannot be
+            played again, it shows the maps that were saved.
         trust: The policy files that may run for that.
         progress: Whether to show progress on standard error.
     """
@@ -84,6 +85,7 @@ def report(
         builder = ReportBuilder(_cover(result, runs, title), result, runs, progress)
         builder.introduction()
         builder.finding()
+        builder.explanation(games, trusted)
         builder.margins()
         builder.lengths()
         builder.losses_and_rules()

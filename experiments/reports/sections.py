@@ -15,12 +15,14 @@ from experiments.core.results import wording
 from experiments.core.results.base import Result
 from experiments.core.results.comparison import Comparison
 from experiments.core.results.engine_version import engine_version
+from experiments.core.results.histograms import histograms_chart
 from experiments.core.results.levels_chart import cases_chart
 from experiments.core.results.manifest import Traffic, case_of
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study
-from experiments.reports import summaries
-from experiments.reports.charts import histograms_chart, losses_chart
+from experiments.explanations.result import Explanation
+from experiments.reports import explanation, summaries
+from experiments.reports.charts import losses_chart
 from experiments.reports.heat_maps import heat_chart, heat_scales
 from experiments.reports.introduction import scenario_sections, words_section
 from experiments.reports.parts import PageReplay, Section
@@ -65,8 +67,22 @@ class ReportBuilder:
         return names
 
     def introduction(self) -> None:
-        """Add the goals and victory levels, and the meaning of the report's words."""
-        self.report.sections += [*scenario_sections(self.runs), words_section(self.runs)]
+        """Add the goals and victory levels, what was changed, and the meaning of the report's words."""
+        self.report.sections += scenario_sections(self.runs)
+        self.report.sections += [*explanation.changes_section(self.runs), words_section(self.runs)]
+
+    def explanation(self, games: int | None, trusted: Sequence[Path]) -> None:
+        """Add the answers of `explain` for the first run; or else the reason for none."""
+        result, run = self.result, self.runs[0]
+        try:
+            if isinstance(result, Explanation) and run is result.cases[0]:
+                findings = result._findings
+            else:
+                findings, run = explanation.explained_again(run, games, trusted, self.progress)
+        except InputError as error:
+            self._add("Why it comes out so", f"There is no explanation of {error}")
+        else:
+            explanation.add_explanation(self.report, findings, run)
 
     def scenario_files(self) -> None:
         """Add the files that play each case; or else the reason for none."""
@@ -81,11 +97,13 @@ class ReportBuilder:
         """Add the result's own chart and table, the victory levels and the forces."""
         result = self.result
         tables = self.report.tables
-        charts = self._charts("chart", [result.plot()])
+        has_own_sections = isinstance(result, Explanation)
+        charts = [] if has_own_sections else self._charts("chart", [result.plot()])
         tables |= result.tables
         if isinstance(result, Study):
-            shown = finding_tables(*next(iter(tables.items())))
-            self._add("The finding", charts=charts, tables=shown)
+            if not has_own_sections:
+                shown = finding_tables(*next(iter(tables.items())))
+                self._add("The finding", charts=charts, tables=shown)
             charts = self._charts("victory-levels", list(map(cases_chart, _by_sides(self.runs))))
             tables["levels"] = pd.concat({r.label: r.levels for r in result.cases}, names=["case"])
         self._add("Victory levels", charts=charts, tables=[levels_table(self.runs)])

@@ -87,3 +87,12 @@ def desk(tmp_path, monkeypatch):
     Path("study.toml").write_text(STUDY)
     for kind in (ex.Run, ex.Comparison, ex.Sweep, ex.Batch, ex.Tuning):
         monkeypatch.setattr(kind, "plot", lambda _: Chart(figsize=(0.01, 0.01)))
+
+
+@pytest.fixture(autouse=True)
+def explain_only_where_asked(request, monkeypatch):
+    """An explanation takes seconds, so only the tests of `explain` have one in their reports."""
+    if request.path.parent.name != "explaining":
+        monkeypatch.setattr(
+            "experiments.reports.sections.ReportBuilder.explanation", lambda *_: None
+        )

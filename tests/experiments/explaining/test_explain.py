@@ -118,3 +118,26 @@ def test_any_sides_rule_set_and_size_can_be_told_and_drawn(case, games):
     assert "nan" not in str(result).split() + str(result.to_dict()).split()
     for chart in result.charts.values():
         chart.draw_without_rendering()
+
+
+def test_a_report_explains_its_first_case_and_says_what_was_changed(visit):
+    cases = PLANTED, ex.Case(PLANTED, set={"sides.red.force.gev": 3}, label="<b>more</b>")
+    report = ex.report(ex.compare(*cases, policy=RUSHING, **SMALL), progress=False)
+    alone = ex.explain(PLANTED, policy=RUSHING, **SMALL)
+    assert report.tables["kills"].equals(alone.kills)
+    page = visit(report.to_html(), width=390)
+    text = page.inner_text("main")
+    assert all(answer[0] in text for answer in alone.answers.values())
+    assert "<b>more</b>\nAdding 1 gev to the red's force." in text
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    overflows = "tables => tables.filter(own => own.scrollWidth > own.clientWidth + 1).length"
+    assert page.eval_on_selector_all(".table", overflows) == 0
+
+
+def test_a_report_of_an_explanation_has_its_bans_and_one_of_a_rescored_run_says_why_not():
+    result = ex.explain(PLANTED, policy=RUSHING, without="red=gev", **SMALL)
+    report = ex.report(result, games=2, progress=False)
+    assert report.tables["bans"].equals(result.tables["bans"])
+    assert "Does this rule or unit matter?" in [section.title for section in report.sections]
+    rescored = ex.report(ex.rescore(result.cases[0], set={"values.wide": 3}), progress=False)
+    assert any("it was rescored" in section.text for section in rescored.sections)
