@@ -67,7 +67,7 @@ class ReportBuilder:
         return names
 
     def introduction(self) -> None:
-        """Add the goals and victory levels, what was changed, and the meaning of the report's words."""
+        """Add the goals and victory levels, what was changed, and the meaning of words."""
         self.report.sections += scenario_sections(self.runs)
         self.report.sections += [*explanation.changes_section(self.runs), words_section(self.runs)]
 

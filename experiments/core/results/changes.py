@@ -104,6 +104,10 @@ def _is_buying(path: Path) -> bool:
     return path[0] == "sides" and bool(_BUYING.intersection(keys))
 
 
+def _detachments(record: CaseRecord, side: str) -> set[str]:
+    return set(record.scenario["sides"].get(side, {}).get("detachments", ()))
+
+
 def changes_between(old: CaseRecord, new: CaseRecord) -> list[str]:
     """Each way in which a case differs from another, as in "taking 2 gev from the attacker"."""
     changes = []
@@ -111,10 +115,14 @@ def changes_between(old: CaseRecord, new: CaseRecord) -> list[str]:
         figures = _differences(old.units[kind], new.units[kind], ("units", kind))
         changes += [_setting(*difference) for difference in figures]
     forces = {
-        side: _force_change(side, old.forces.get(side, {}), own) for side, own in new.forces.items()
+        side: _force_change(side, old.forces.get(side, {}), own)
+        for side, own in new.forces.items()
+        if _detachments(old, side) == _detachments(new, side)  # or else they tell the change
     }
     for path, before, after in _differences(old.scenario, new.scenario):
-        is_told = path[0] in (*_TOLD_OTHERWISE, *_MAPPING) or (_is_buying(path) and forces[path[1]])
+        is_told = path[0] in (*_TOLD_OTHERWISE, *_MAPPING) or (
+            _is_buying(path) and forces.get(path[1])
+        )
         changes += [] if is_told else [_setting(path, before, after)]
     changes += filter(None, forces.values())
     if old.map != new.map:

@@ -38,6 +38,11 @@ def test_a_change_is_put_in_a_designers_words(setting, words):
     assert change_words(record(), record(setting)) == words
 
 
+def test_a_detachment_is_told_by_its_name_and_not_again_by_its_units():
+    words = change_words(record(name="convoy"), record(name="convoy:pursuit"))
+    assert words == "Removing the attacker's ambush detachment"
+
+
 def test_many_changes_go_by_the_labels():
     words = change_words(record(), record(name="citadel"))
     assert words == "Playing citadel in place of forlorn-hope"
