@@ -111,8 +111,7 @@ class Explanation(Study):
 
     def __str__(self) -> str:
         answers = map(_in_text, self._findings.answers().values())
-        verdict = textwrap.fill(self.verdict, _WIDTH, break_on_hyphens=False)
-        return self._printed(self._heading(), *answers, verdict=verdict)
+        return self._printed(self._heading(), *answers)
 
     def _repr_html_(self) -> str:
         parts: list[str | list[str] | pd.DataFrame] = [self._heading(), self.verdict]

@@ -19,15 +19,15 @@ _MOST_CHANGES = 12  # of one case
 
 def changes_section(runs: Sequence[Run]) -> list[Section]:
     """A section on how each run's case differs from the first's, if any does."""
-    first, terms = runs[0], {}
+    first, paragraphs = runs[0], []
     for run in runs[1:]:
         changes = changes_between(first.record, run.record)
         if (more := len(changes) - _MOST_CHANGES) > 1:
             changes[_MOST_CHANGES:] = [f"and {more} more changes"]
         if words := "; ".join(changes):
-            terms[run.label] = f"{words[0].upper()}{words[1:]}."
-    text = f"Each case is told against {first.label}."
-    return [Section("What was changed", text, terms=terms)] if terms else []
+            paragraphs.append(f"{run.label} comes from {words}.")
+    text = f"The starting point is {first.label}."
+    return [Section("What was changed", text, paragraphs)] if paragraphs else []
 
 
 def explained_again(

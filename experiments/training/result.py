@@ -85,6 +85,8 @@ class Training:
         if self.path is not None:
             seats = [word for side in self.sides for word in ("--policy", f"{side}={self.path}")]
             findings.append(f"To seat these players, add: {shell.join(seats)}")
-        return "\n\n".join(["\n".join(findings), self._heading(), wording.table(rows)])
+        return "\n\n".join(
+            ["Verdict: " + "\n".join(findings), self._heading(), wording.table(rows)]
+        )
 
     __repr__ = __str__

@@ -80,7 +80,7 @@ def test_a_planted_effect_of_three_points_is_found_even_with_other_dice():
     change = intervals.Estimate(*result.differences.iloc[0, :3])
     print(change)
     assert covers(change, TRUTH[":one-shot"] - TRUTH[""])
-    assert "lowers the left's score" in result.verdict
+    assert "costs the left" in result.verdict
 
 
 def test_ten_equal_cases_raise_a_false_alarm_no_more_often_than_two():

@@ -83,7 +83,7 @@ class Result(abc.ABC):
     def _printed(self, *parts: str, verdict: str | None = None) -> str:
         """The result for a terminal: the verdict, those parts that are not empty, and the notes."""
         notes = wording.bullets("Notes", self.notes) if self.notes else ""
-        return "\n\n".join(filter(None, [verdict or self.verdict, *parts, notes]))
+        return "\n\n".join(filter(None, [f"Verdict: {verdict or self.verdict}", *parts, notes]))
 
     def __repr__(self) -> str:
         return str(self)

@@ -280,7 +280,6 @@ class Run(Result):
             "capped": self._ended("capped"),
             "stalled": self._ended("stalled"),
             "events": self.events["all sides"].to_dict(),
-            "losses": self.losses.reset_index().to_dict("records"),
             **({"options": self.options} if self.options else {}),
             "verdict": self.verdict,
             "notes": self.notes,

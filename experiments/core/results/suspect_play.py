@@ -20,6 +20,7 @@ MOSTLY_DECISIVE = 0.7  # of games
 _OFTEN = 0.2
 _OFTEN_UNFINISHED = 0.1
 _LEAST_GAMES = 5  # that must show a thing
+_MOST_LOOKED_AT = 10_000  # games
 _ESCAPED = ("escaped", "escaped_early")
 _SURVIVING = ("on_map", *_ESCAPED)
 _FIGHTING = ("attacks", "overruns", "rams", "squads_crushed", "cruise_missiles")
@@ -80,41 +81,34 @@ def _idling(case: Case, side: Side) -> Iterator[_Symptom]:
     )
 
 
-def _note(words: str, shown: list[NDArray[np.int64]], games: Games, often: float) -> list[str]:
-    """A note, if enough games show a thing. `shown` has their numbers, block by block."""
-    count = sum(map(len, shown))
-    if count < max(_LEAST_GAMES, often * games.count):
+def _note(words: str, shows: Flags, often: float) -> list[str]:
+    """A note, if enough games show a thing."""
+    if shows.sum() < max(_LEAST_GAMES, often * len(shows)):
         return []
-    example = next(numbers[0] for numbers in shown if len(numbers))
-    tally = f"{TALLY}{count / games.count:.0%} of games; replay game {example} to see one."
+    tally = f"{TALLY}{shows.mean():.0%} of games; replay game {shows.argmax()} to see one."
     return [f"Play looks wrong: {words}.{tally}"]
 
 
-def _showing(case: Case, symptom: _Symptom, block: pd.DataFrame) -> NDArray[np.int64]:
+def _showing(case: Case, symptom: _Symptom, games: pd.DataFrame) -> Flags:
     totals = []
     for weights in symptom.sums:
-        known = [name for name in weights if name in block]
-        totals.append(block[known].to_numpy(float) @ np.array([weights[n] for n in known], float))
+        known = [name for name in weights if name in games]
+        totals.append(games[known].to_numpy(float) @ np.array([weights[n] for n in known], float))
     flags = symptom.test(*totals)
     if symptom.loser is not None:
         has_won = np.array(ranks_of(case.scenario, symptom.loser)) > 0
-        flags &= ~has_won[block["level"].cat.codes.to_numpy()]
-    return np.asarray(block["game"].to_numpy()[flags])
+        flags &= ~has_won[games["level"].cat.codes.to_numpy()]
+    return flags
 
 
 def suspect_play(case: Case, games: Games) -> list[str]:
     """A note on each way in which play often looks wrong, with a game that shows it."""
-    notes = []
+    first, notes = games.span(0, min(games.count, _MOST_LOOKED_AT)), []
     for side in case.sides:
         for symptom in (*_leaving(case, side), *_hoarding(case, side), *_idling(case, side)):
-            read = [name for name in games.columns if any(name in own for own in symptom.sums)]
-            blocks = games.blocks(["game", "level", *read])
-            shown = [_showing(case, symptom, block) for block in blocks]
-            notes += _note(symptom.words, shown, games, _OFTEN)
-    blocks = games.blocks(["game", "ending"])
-    unfinished = [block["game"][block["ending"] != "finished"].to_numpy() for block in blocks]
-    words = "games often stall or reach the turn limit"
-    return notes + _note(words, unfinished, games, _OFTEN_UNFINISHED)
+            notes += _note(symptom.words, _showing(case, symptom, first), _OFTEN)
+    unfinished = (first["ending"] != "finished").to_numpy()
+    return notes + _note("games often stall or reach the turn limit", unfinished, _OFTEN_UNFINISHED)
 
 
 def decisive_levels(scenario: Scenario) -> list[str]:

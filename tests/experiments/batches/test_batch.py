@@ -152,7 +152,7 @@ class TestResuming:
         opened, open_part = [], Parts._opened
         monkeypatch.setattr(Parts, "_opened", lambda *both: opened.append(1) or open_part(*both))
         assert batch().cases[0].record.cpu_seconds > 0
-        assert len(opened) == len(parts("a"))
+        assert len(opened) == len(parts("a")) + 1  # The notes on play look at the first games.
 
     def test_more_games_remove_its_report_and_no_other_page(self):
         batch()
@@ -297,7 +297,8 @@ class TestResuming:
             ex.run("work/draft.toml", games=200, set={"first": "die roll"}),
         )
         assert len(parts("a")) > 2
-        assert (f"work/{run}", run.turn_order.equals(alone.turn_order)) == (str(alone), True)
+        assert str(run) == str(alone).replace("work/", "")
+        assert run.turn_order.equals(alone.turn_order)
         assert result.to_dict()["cells"][0]["run"]["turns"] == alone.games["turns"].mean()
         assert ex.replay("a", game=150).turns == alone.games["turns"][150]
         assert "frame" not in vars(run._rows)

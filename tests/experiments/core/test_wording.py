@@ -58,7 +58,7 @@ def test_a_path_is_put_in_words():
 def test_a_comparison_leads_with_a_sentence_and_shows_losses_but_no_zeros():
     text = str(ex.compare("forlorn-hope", "forlorn-hope:rifles-only", games=100, progress=False))
     sentence = "Giving the attacker 24 infantry in place of 12 heavy-weapons costs the attacker "
-    assert text.startswith(sentence)
+    assert text.startswith(f"Verdict: {sentence}")
     assert re.search(r"(?m)^attacker heavy-weapons +\d+\.\d\d +0\.00$", text)
     assert not re.search(r"(?m)^\S+( +0\.00)+$", text)
 
@@ -66,7 +66,7 @@ def test_a_comparison_leads_with_a_sentence_and_shows_losses_but_no_zeros():
 def test_a_run_leads_with_its_verdict_and_shows_losses_but_no_zeros():
     run = ex.run(DUEL, games=100, progress=False)
     lost = run.games["left.lost.sentry"].mean()
-    assert str(run).startswith(run.verdict)
+    assert str(run).startswith(f"Verdict: {run.verdict}")
     assert re.search(rf"(?m)^left sentry +1 +{lost:.1f}$", str(run))
     assert "overruns" in run.events.index
     assert "overruns" not in str(run)

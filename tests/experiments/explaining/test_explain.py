@@ -93,7 +93,7 @@ def test_a_rescored_run_is_refused():
 def test_the_command_prints_each_question_and_saves_each_chart(ogresim, tmp_path):
     arguments = [
         "explain",
-        PLANTED,
+        f"{PLANTED}:toss",
         "--games",
         200,
         "--policy",
@@ -103,7 +103,7 @@ def test_the_command_prints_each_question_and_saves_each_chart(ogresim, tmp_path
     ]
     code, out, _ = ogresim(*arguments, "--without", "red=gev", "--out", tmp_path)
     assert code == 0
-    assert out.startswith("The red scores")
+    assert out.startswith("Verdict: The red scores")
     assert out.count("?\n---") == 6
     charts = {path.stem for path in (tmp_path / "charts").iterdir()}
     assert charts == {"reasons", "harm", "kills", "closeness", "bands", "set-ups", "bans"}
@@ -128,7 +128,7 @@ def test_a_report_explains_its_first_case_and_says_what_was_changed(visit):
     page = visit(report.to_html(), width=390)
     text = page.inner_text("main")
     assert all(answer[0] in text for answer in alone.answers.values())
-    assert "<b>more</b>\nAdding 1 gev to the red's force." in text
+    assert "<b>more</b> comes from adding 1 gev to the red's force." in text
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     overflows = "tables => tables.filter(own => own.scrollWidth > own.clientWidth + 1).length"
     assert page.eval_on_selector_all(".table", overflows) == 0

@@ -11,8 +11,8 @@ import experiments as ex
 from experiments.reports.parts import PageReplay, PageTable, Section
 from tests.cases import BRAWL, FOLDER
 
-HEADINGS = ["Verdict", "The scenario", "Words in this report", "Victory levels", "Differences"]
-HEADINGS += ["Forces", "VP margins", "Game length"]
+HEADINGS = ["Verdict", "The scenario", "What was changed", "Words in this report"]
+HEADINGS += ["Victory levels", "Differences", "Forces", "VP margins", "Game length"]
 HEADINGS += ["Losses by type", "Special rules", "On the board", "A typical game", "Caveats"]
 HOSTILE = "<img src=x onerror=alert(1)> $x^$ & co"
 # The text of each cell that cannot be seen whole.
@@ -84,7 +84,7 @@ def test_any_table_fits_a_phone(visit):
 
 
 def test_it_says_what_the_goals_the_levels_and_its_words_are(visit, report):
-    opening = ex.Report("", [], "", [], "", sections=report.sections[:2])
+    opening = ex.Report("", [], "", [], "", sections=report.sections[:3])
     said = visit(opening.to_html()).inner_text("main")
     for words in (
         "The goal of the attacker is to destroy depot.",

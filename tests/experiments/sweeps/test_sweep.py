@@ -36,7 +36,7 @@ def test_each_case_holds_the_games_of_run():
     assert list(sweep.score.loc[6])[:3] == list(run.score.loc["right"])
     assert list(sweep.levels.loc[6]) == list(run.levels["share"])
     assert list(sweep.forces["right"]) == [f"{n} heavy-tank" for n in (2, 4, 6)]
-    assert "nearest to even is right.budget.armor=4" in sweep.verdict
+    assert "nearest to even is when the right's armor budget is 4" in sweep.verdict
 
 
 def test_two_keys_give_every_combination_and_a_heat_map_of_them():
