@@ -54,7 +54,7 @@ def add_explanation(report: Report, findings: reading.Findings, run: Run) -> Non
         section = Section(
             answer.question,
             "" if place else source,
-            paragraphs=[" ".join(answer.sentences())],
+            paragraphs=answer.sentences(),
             charts=list(charts[name]),
             tables=[PageTable(*table) for table in answer.worded_tables() if table.rows],
         )

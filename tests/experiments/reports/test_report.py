@@ -12,7 +12,15 @@ from experiments.reports.parts import PageReplay, PageTable, Section
 from tests.cases import BRAWL, FOLDER
 
 HEADINGS = ["Verdict", "The scenario", "What was changed", "Words in this report"]
-HEADINGS += ["Victory levels", "Differences", "Forces", "VP margins", "Game length"]
+HEADINGS += [
+    "Victory levels",
+    "Differences",
+    "Forces",
+    "Why does this side lose?",
+    "Who kills what?",
+]
+HEADINGS += ["Is it close, or soon over?", "Do the victory bands work?", "Where should I set up?"]
+HEADINGS += ["VP margins", "Game length"]
 HEADINGS += ["Losses by type", "Special rules", "On the board", "A typical game", "Caveats"]
 HOSTILE = "<img src=x onerror=alert(1)> $x^$ & co"
 # The text of each cell that cannot be seen whole.
