@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from experiments.force_search.command import search
     from experiments.force_search.result import Purchases
     from experiments.loading.command import load
+    from experiments.price_lists.result import PriceList
     from experiments.pricing.command import price
     from experiments.pricing.result import Pricing
     from experiments.replays.command import replay
@@ -54,6 +55,7 @@ __all__ = [
     "IllegalOrderError",
     "InputError",
     "NotSavedWarning",
+    "PriceList",
     "Pricing",
     "Purchases",
     "Report",
@@ -95,6 +97,7 @@ _HOMES = {
     "Case": "core.arguments.cases",
     "Comparison": "core.results.comparison",
     "Explanation": "explanations.result",
+    "PriceList": "price_lists.result",
     "Pricing": "pricing.result",
     "Purchases": "force_search.result",
     "Report": "reports.result",

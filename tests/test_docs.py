@@ -68,6 +68,7 @@ def test_the_commands_of_a_block(script, monkeypatch):
     for command in script:
         words = shlex.split(command, comments=True)
         small = SMALL.get(words[1], "") + " --rebuy-games 100" * ("--rebuy" in words)
+        small += " --games 1600" * ("--list" in words)
         monkeypatch.setattr(sys, "argv", words + small.split())
         with pytest.raises(SystemExit, match=r"^0$"):
             cli.main()

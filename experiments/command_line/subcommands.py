@@ -221,10 +221,20 @@ def price(
     count: Annotated[
         int | None, whole("N", "How many it buys; about a quarter of the budget by default.")
     ] = None,
-    games: Annotated[int | None, whole("N", "Games for each price; 60,000 by default.")] = None,
+    list: Annotated[
+        bool, flag("--list", "Find one list of prices under which the units' mixes score alike.")
+    ] = False,
+    anchor: Annotated[
+        str | None,
+        option("UNIT", "With --list, the unit that keeps its price."),
+    ] = None,
+    games: Annotated[
+        int | None,
+        whole("N", "Games for each price; 60,000 by default. With --list, in all; 200,000."),
+    ] = None,
     precision: Precision = None,
 ) -> None:
-    """Find the VP at which a unit does as well as the side's fill."""
+    """Find the VP at which a unit does as well as the side's fill, or a whole price list."""
 
 
 @with_options(play_options)

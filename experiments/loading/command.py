@@ -19,6 +19,7 @@ from experiments.core.storage.parts import Parts, stored_runs
 from experiments.core.storage.saving import saved_in
 from experiments.explanations.result import Explanation
 from experiments.force_search.result import Purchases
+from experiments.price_lists.result import PriceList
 from experiments.pricing.result import Pricing
 from experiments.sweeps.result import Sweep
 from experiments.tournaments.result import Tournament
@@ -73,7 +74,8 @@ def _opened(folder: Path, manifest: Manifest | StudyManifest) -> Run | Compariso
         for record in manifest.cases
     ]
     if isinstance(manifest, StudyManifest):
-        return _KINDS[manifest.command](manifest, runs)
+        is_list = manifest.command == "price" and "anchor" in manifest.study
+        return (PriceList if is_list else _KINDS[manifest.command])(manifest, runs)
     result = runs[0] if manifest.command == "run" else Comparison(runs)
     result.manifest = manifest
     return result

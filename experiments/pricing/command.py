@@ -33,9 +33,12 @@ from experiments.curves.crossings import widest
 from experiments.curves.curve import Curve, Tally
 from experiments.curves.objective import ScoreEstimator
 from experiments.curves.root_finding import LEAST_GAMES, USUAL_GAMES
+from experiments.price_lists.command import price_list
+from experiments.price_lists.result import PriceList
+from experiments.price_lists.selection import usual_units
 from experiments.pricing.formulas import formula_price
 from experiments.pricing.offers import Offer, units_in
-from experiments.pricing.rebalance import Rebalanced, nearby_cases, rebalance
+from experiments.pricing.rebalance import ENOUGH_GAMES, Rebalanced, nearby_cases, rebalance
 from experiments.pricing.result import PriceEstimate, Pricing, PricingRecord
 from simcore.core.case import Case
 from simcore.core.engine import Player
@@ -44,6 +47,8 @@ from simcore.scenario.files.names import matched
 
 # Shares of the games for one price. Most of the rest measure the `fill` that it is weighed against.
 _FOR_CURVE, _FOR_EVENING, _FOR_SAMPLE_RUNS = 0.6, 0.06, 0.03
+_WITH_FILL = 1.5  # times a curve's games: those and the games of its `fill`
+_MOST_FOR_EVENING = 0.25  # of all a case's games, where its usual share is too few
 _PRACTISED_PRICES = (0.5, 1, 2)  # times the listed price
 
 
@@ -53,13 +58,6 @@ def _buyer(case: Case, names: list[str]) -> str:
     if named[1:]:
         raise InputError(f"{case.label} has both {named[0]} and {named[1]}", source="--side")
     return pick_buyer(case, next(iter(named or names), None), has_fill, "--side")
-
-
-def _own_list(case: Case, buyer: str) -> list[str]:
-    """The units to price by default: the buyer's `may_buy`, or else those that it buys."""
-    table = buyers_in(case)[buyer].table
-    bought = [name for name, amount in (*table.force.items(), *table.fill.items()) if amount]
-    return list(dict.fromkeys(table.may_buy or bought))
 
 
 @dataclass
@@ -77,6 +75,7 @@ class _CasePricer:
     runs: list[Run] = field(default_factory=list)
     widths: list[Width] = field(default_factory=list)
     _fills: dict[Purse, Tally] = field(default_factory=dict)
+    _evening_games: int = 0  # played so far, before and after any practice
 
     @property
     def side(self) -> str:
@@ -99,13 +98,12 @@ class _CasePricer:
             self._fills[purse] = held + estimator.tallies([(self.case, games - held.games)])[0]
         return self._fills[purse]
 
-    def _quote(self, offer: Offer, size: Size, evened: bool) -> PriceEstimate:
+    def _quote(self, offer: Offer, own: Size, evened: bool) -> PriceEstimate:
         """One offer's price. Tracing replaces the curve's target by the score with the `fill`."""
         estimator, curve = (
             ScoreEstimator(self.session, self.players, self.side, [offer.purse]),
             Curve(target=0.5),
         )
-        own = Size(int(_FOR_CURVE * size.games), size.precision)
         fill = functools.partial(self._fill, estimator, offer.purse)
         estimator.trace(curve, offer.at, offer.prices, own, fill)
         opinion = formula_price(offer.unit)
@@ -128,7 +126,11 @@ class _CasePricer:
     def _even(self, size: Size) -> Rebalanced:
         """Even the case if it is lopsided, and make the offers again."""
         estimator = ScoreEstimator(self.session, self.players, self.side)
-        evened = rebalance(self.case, estimator, int(_FOR_EVENING * min(size.games, USUAL_GAMES)))
+        least = min(ENOUGH_GAMES, _MOST_FOR_EVENING * size.games * len(self.offers))
+        games = int(max(least, _FOR_EVENING * min(size.games, USUAL_GAMES)))
+        before = self.session.played
+        evened = rebalance(self.case, estimator, games)
+        self._evening_games += self.session.played - before
         self.case = evened.case
         self.make_offers([offer.name for offer in self.offers])
         return evened
@@ -142,6 +144,7 @@ class _CasePricer:
         """The case near where it is even before any practice, with and without each offer."""
         trial = self._copy(self.players)
         trial._even(size)
+        self._evening_games = trial._evening_games
         yield from (trial.case, *nearby_cases(trial.case, self.side))
         for offer in trial.offers:
             prices = {min(offer.prices[-1], times * offer.scale) for times in _PRACTISED_PRICES}
@@ -165,18 +168,18 @@ class _CasePricer:
 
         It also fills `runs` with short runs: one of the case alone, and one with each offer.
         """
-        usual = min(size.games, USUAL_GAMES)
+        sample = int(_FOR_SAMPLE_RUNS * min(size.games, USUAL_GAMES))
         evened = self._even(size)
         self.notes = [evened.note] if evened.note else []
-        quotes = [self._quote(offer, size, evened.changed) for offer in self.offers]
+        left = size.games - sample - (self._evening_games + sample) / max(1, len(self.offers))
+        own = Size(int(min(_FOR_CURVE * size.games, left / _WITH_FILL)), size.precision)
+        quotes = [self._quote(offer, own, evened.changed) for offer in self.offers]
         cases = [self.case]
         for offer, quote in zip(self.offers, quotes, strict=True):
             price = min(offer.prices[-1], round(quote.worth.nearest, 1))
             label = f"{self.case.label} with {offer.count} {offer.name} at {price:g} VP"
             cases.append(labelled(offer.at(price), label))
-        self.runs = self.session.runs(
-            [Trial(c, self.players, int(_FOR_SAMPLE_RUNS * usual)) for c in cases]
-        )
+        self.runs = self.session.runs([Trial(c, self.players, sample) for c in cases])
         self.notes += case_notes(self.case, [offer.name for offer in self.offers])
         for offer, case, run in zip(self.offers, cases[1:], self.runs[1:], strict=True):
             unused = unused_equipment(case, run._rows)
@@ -202,11 +205,25 @@ def _pricers(
     ]
     for pricer in pricers:
         units = units_in(pricer.case, "--unit", unit)
-        pricer.make_offers(units or _own_list(pricer.case, pricer.buyer))
+        pricer.make_offers(units or usual_units(pricer.case, pricer.buyer))
         if not pricer.offers:
             cause = "the side buys nothing; name a --unit, or another --side"
             raise next(iter(pricer.refusals), InputError(cause, source=pricer.case.label))
     return pricers
+
+
+def _check_mode(is_list: bool, anchor: object, count: object, precision: object) -> None:
+    """Refuse an option that belongs to the other way of pricing."""
+    if not isinstance(is_list, bool):
+        cause = f"should be True or False, not {is_list!r}; name the units in `unit`"
+        raise InputError(cause, source="list")
+    if anchor is not None and not is_list:
+        raise InputError("it needs --list", source="--anchor")
+    if is_list and count is not None:
+        raise InputError("--list buys mixes of every size, so leave it out", source="--count")
+    if is_list and precision is not None:
+        cause = "--list plays a fixed number of games; raise --games for narrower intervals"
+        raise InputError(cause, source="--precision")
 
 
 @with_options
@@ -215,11 +232,15 @@ def price(
     side: str | Sequence[str] | None = None,
     unit: str | Sequence[str] | None = None,
     count: int | None = None,
+    list: bool = False,
+    anchor: str | None = None,
     games: int | None = None,
     precision: float | None = None,
     **options: Unpack[PlayOptions],
-) -> Pricing:
+) -> Pricing | PriceList:
     """Find the VP at which a unit does as well for a side as its `fill` would.
+
+    With `list`, find one list of prices under which the side's mixes of the units score alike.
 
     Args:
         cases: One or more, each as `run` takes one.
@@ -227,10 +248,17 @@ def price(
             differently, a list with a name for each.
         unit: The unit to price, or a list; by default all that the side buys.
         count: How many it buys; by default about a quarter of its budget's worth.
+        list: Whether to price all the units together over all the cases, as a `PriceList`.
+        anchor: With `list`, the unit that keeps its price. By default it is the first unit of the
+            budget that pays for the most units.
         games: How many to play for one price; 60,000 by default. With `precision`, the most.
+            With `list`, how many to play in all; 200,000 by default.
         precision: Play until the price's interval is this narrow, in VP.
     """
+    _check_mode(list, anchor, count, precision)
     with Request("price", options) as request:
+        if list:
+            return price_list(request, cases, side, unit, anchor, games)
         opened, session = open_cases(cases, request.set, request.unset), request.session
         pricers = _pricers(session, opened, side, unit, count, request.policy)
         size = size_of(games, precision, USUAL_GAMES, LEAST_GAMES, math.inf)

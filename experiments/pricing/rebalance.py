@@ -11,12 +11,14 @@ from experiments.core.arguments.purchases import (
     side_of_buyer,
 )
 from experiments.core.results.wording import listing
+from experiments.curves.curve import Tally
+from experiments.curves.lopsided import is_lopsided, is_surely_lopsided
 from experiments.curves.objective import ScoreEstimator
 from simcore.core.case import Case
 from simcore.messages.errors import InputError
 
 _STEPS = 8
-_LEAST_GAMES = 200  # in a step; with fewer, the dice could make an even case look lopsided
+ENOUGH_GAMES = 200 * _STEPS  # with fewer, a case is evened only roughly
 _FURTHEST = 3  # doublings of a budget, either way
 _NEARBY = (0.75, 1.33)
 
@@ -28,11 +30,6 @@ class Rebalanced:
     case: Case
     note: str = ""
     changed: bool = False
-
-
-def _is_lopsided(score: float, even: float) -> bool:
-    """Whether a score is over halfway from even to an end: with two sides, outside 25% to 75%."""
-    return not even / 2 <= score <= (1 + even) / 2
 
 
 def _scaled(case: Case, buyers: list[str], factor: float) -> Case | None:
@@ -89,7 +86,7 @@ def nearby_cases(case: Case, side: str) -> list[Case]:
 
 
 def rebalance(case: Case, estimator: ScoreEstimator, games: int) -> Rebalanced:
-    """The case made about even, if it is lopsided.
+    """The case made about even if it is clearly lopsided, in at most `games` games.
 
     The opponents' budgets are scaled. If they have none to spend, the side's own and its allies'
     are.
@@ -97,15 +94,16 @@ def rebalance(case: Case, estimator: ScoreEstimator, games: int) -> Rebalanced:
     side = estimator.side
     even = case.even
 
-    def score(of: Case) -> float:
-        return estimator.tallies([(of, max(_LEAST_GAMES, games // _STEPS))])[0].mean
+    def tally(of: Case) -> Tally:
+        return estimator.tallies([(of, games // _STEPS)])[0]
 
-    if not _is_lopsided(before := score(case), even):
+    if games < _STEPS or not is_surely_lopsided(first := tally(case), even):
         return Rebalanced(case)
+    before = first.mean
     buyers, rivals = _buyers_to_scale(case, side)
     ahead = 1 if before > even else -1
     way = ahead if rivals else -ahead
-    found = _bisect(case, buyers, way, lambda scaled: ahead * (score(scaled) - even))
+    found = _bisect(case, buyers, way, lambda scaled: ahead * (tally(scaled).mean - even))
     lopsided = f"The case is lopsided: the {side} scores about {before:.0%}"
     if found is None or abs(found[1]) >= abs(before - even):
         return Rebalanced(case, f"{lopsided}. No budget evens it, so a price means little here.")
@@ -115,5 +113,5 @@ def rebalance(case: Case, estimator: ScoreEstimator, games: int) -> Rebalanced:
     changes = listing([f"{name} {new[name]:g} in place of {old[name]:g}" for name in moved])
     reason = "" if rivals else ", as no opponent has a budget"
     after = even + ahead * found[1]
-    done = "It is still lopsided with" if _is_lopsided(after, even) else "It was first evened with"
+    done = "It is still lopsided with" if is_lopsided(after, even) else "It was first evened with"
     return Rebalanced(found[0], f"{lopsided}. {done} {changes}{reason}: about {after:.0%}.", True)

@@ -173,3 +173,11 @@ def test_one_note_names_every_provisional_unit_that_is_priced():
     assert provisional == [
         "The figures of light-howitzer and observation-post-gamma are provisional."
     ]
+
+
+@pytest.mark.parametrize("armor", [4, 12])
+@pytest.mark.parametrize("games", [100, 300, 2000])
+def test_no_more_games_are_played_than_were_asked_for(games, armor):
+    settings = COPY | {"sides.right.budget.armor": armor}
+    found = ex.price(BRAWL, unit="copy", set=settings, games=games)
+    assert games / 2 < found.manifest.games <= games
