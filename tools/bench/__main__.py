@@ -24,6 +24,7 @@ PARTS = {
     "kernels": starting.kernels,
     "answers": studies.answers,
     "explaining": studies.explaining,
+    "price-list": studies.price_list,
     "cluster": studies.cluster,
     "batches": studies.batches,
 }

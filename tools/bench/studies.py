@@ -49,6 +49,21 @@ def explaining(cache: str) -> str:
     return table(rows)
 
 
+PRICE_LIST = "price skirmish --list --unit missile-tank,light-tank,gev,superheavy,howitzer"
+
+
+def price_list(cache: str) -> str:
+    """The time of a list of six units at its defaults, beside plain play of as many games."""
+    timed(cache, "run", "skirmish", "--games=5")  # to compile
+    asked = timed(cache, *PRICE_LIST.split(), "--anchor=heavy-tank", "--threads=2")
+    plain = timed(cache, "run", "skirmish", "--games=40000", "--threads=2")
+    games = asked.result["games"]
+    ratio = asked.seconds / games / (plain.seconds / plain.result["games"])
+    figures = f"{asked.seconds:.0f}", f"{games:,}", f"{ratio:.2f}", f"{asked.megabytes:.0f}"
+    heads = ["Two threads", "Seconds", "Games", "Over plain play", "Peak MB"]
+    return table([heads, [PRICE_LIST, *figures]])
+
+
 CLUSTER_GAMES = 200_000
 CLUSTER_PAIRS = 3
 _CLUSTER_START = 6  # seconds
