@@ -23,7 +23,8 @@ LEAST_GAMES = 200
 _SEED, _FIRST_GAME = 0, 1 << 40
 _PILOT_GAMES = 10
 _CHUNK = 50  # games
-_MOST_POSITIONS = 48_000
+_MOST_POSITIONS = 36_000
+_BLANK = 0.2  # what a record for a unit that may be built counts for
 _IDLE_UNITS = 30  # what a step costs with no units, as a number of them
 
 
@@ -53,7 +54,8 @@ def learn_chances(engine: Engine, effort: Effort, threads: int = 1) -> ChanceMod
     engine = _without_search(engine)
     pilot = Onlooker(engine)
     steps = np.mean([len(pilot.rows(_SEED, _FIRST_GAME + k)) for k in range(_PILOT_GAMES)])
-    games = min(effort.games, int(effort.work / steps / (len(engine.case.pieces) + _IDLE_UNITS)))
+    units = sum(_BLANK if piece.blank else 1 for piece in engine.case.pieces)
+    games = min(effort.games, int(effort.work / steps / (units + _IDLE_UNITS)))
     if games < LEAST_GAMES or any(getattr(player, "python", False) for player in engine.players):
         games = LEAST_GAMES
     stride = int(games * steps / _MOST_POSITIONS) + 1

@@ -2,7 +2,8 @@
 
 It is a logistic regression on the case's facts and the onlooker's features. That is fitted first
 to the games' results, and then to TD(lambda) returns, which have less noise. A second regression
-calibrates its logit, since a like lead counts for more as it grows and as the game goes on.
+calibrates its logit, since a like lead counts for more as it grows and as the game goes on. The
+first is cross-fitted, so that the second also takes out any confidence that comes of few games.
 """
 
 from collections.abc import Sequence
@@ -23,6 +24,7 @@ _MOST_INPUTS = 200
 _STEPS = 5  # the most that a rule set's turn has
 _FARTHEST = 5.0  # standard deviations; an input that lies farther out counts as this
 _PENALTY = 2.0  # games
+_FOLDS = 4
 _LAMBDA = 0.95  # for each step
 _KNOTS = np.array([-3, -1.5, -0.5, 0.5, 1.5, 3])  # the logits at which the calibration can bend
 
@@ -95,12 +97,14 @@ class ChanceModel:
         return np.asarray(chances)
 
 
-def _returns(chances: Numbers, results: Numbers, lengths: Sequence[int], decay: float) -> Numbers:
+def _returns(
+    chances: Numbers, results: Numbers, lengths: NDArray[np.int64], decay: float
+) -> Numbers:
     """For each position, a mean of the later chances in its game and of the game's result."""
     returns = results.copy()
     ends = np.cumsum(lengths)
-    for back in range(2, max(lengths) + 1):
-        at = (ends - back)[np.array(lengths) >= back]
+    for back in range(2, lengths.max() + 1):
+        at = (ends - back)[lengths >= back]
         returns[at] = (1 - decay) * chances[at + 1] + decay * returns[at + 1]
     return returns
 
@@ -111,6 +115,25 @@ def _most_telling(inputs: Rows, results: Numbers) -> NDArray[np.intp]:
     centred = (results - results.mean(axis=0)).astype(np.float32)
     ties = np.abs(centred.T @ inputs[:, varying]).max(axis=0) / inputs[:, varying].std(axis=0)
     return np.sort(varying[np.argsort(-ties, kind="stable")[:_MOST_INPUTS]])
+
+
+def _cross_fitted(
+    design: Rows, results: Numbers, lengths: NDArray[np.int64], stride: int
+) -> tuple[Numbers, Numbers]:
+    """The mean weights of several fits, and each position's logit by one that lacked its game."""
+    # Neighbouring games go together, since the learner's practices take the games in turn.
+    fold_of_game = np.arange(len(lengths)) * _FOLDS // len(lengths)
+    folds = np.repeat(fold_of_game, lengths)
+    penalties = np.append(np.full(design.shape[1] - 1, _PENALTY / len(lengths)), 0.0)
+    fits, logits, first = [], np.zeros(len(design)), np.zeros(design.shape[1])
+    for fold in range(_FOLDS):
+        inputs, targets = design[folds != fold], results[folds != fold]
+        first = fit_logistic(inputs, targets, penalties, first)
+        chances = special.expit(inputs @ first.astype(np.float32))
+        returns = _returns(chances, targets, lengths[fold_of_game != fold], _LAMBDA**stride)
+        fits.append(fit_logistic(inputs, returns, penalties, first))
+        logits[folds == fold] = design[folds == fold] @ fits[-1]
+    return np.mean(fits, axis=0), logits
 
 
 def fit_model(case: Case, samples: Sequence[Sample], stride: int) -> ChanceModel:
@@ -130,12 +153,9 @@ def fit_model(case: Case, samples: Sequence[Sample], stride: int) -> ChanceModel
     model = ChanceModel(case, len(samples), used, means, deviations, weights, curves)
 
     design = model._design(rows)
-    penalties = np.append(np.full(len(used), _PENALTY / len(samples)), 0.0)
+    bending = np.append(np.full(len(_KNOTS) - 1, _PENALTY / len(samples)), [0, 1e-4, 1e-4, 0])
     for team, targets in enumerate(results.T):
-        first = fit_logistic(design, targets, penalties, weights[:, team])
-        returns = _returns(special.expit(design @ first), targets, lengths, _LAMBDA**stride)
-        weights[:, team] = fit_logistic(design, returns, penalties, first)
-        inputs = _curve_inputs(design @ weights[:, team], rows)
-        bending = np.append(np.full(len(_KNOTS) - 1, _PENALTY / len(samples)), [0, 1e-4, 1e-4, 0])
+        weights[:, team], logits = _cross_fitted(design, targets, np.array(lengths), stride)
+        inputs = _curve_inputs(logits, rows)
         curves[:, team] = fit_logistic(inputs, targets, bending, curves[:, team])
     return model
