@@ -23,7 +23,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# The whole takes about 45 minutes. For some parts: make bench PARTS="speeds start-up"
+# The whole takes about an hour. For some parts: make bench PARTS="speeds start-up"
 bench: .venv/.dev
 	$(BIN)/python -m tools.bench $(PARTS)
 

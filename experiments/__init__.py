@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from experiments.balancing.result import Balance
     from experiments.batches.command import batch
     from experiments.batches.result import Batch
+    from experiments.buying.command import buy
+    from experiments.buying.result import Buying
     from experiments.core.arguments.cases import Case
     from experiments.core.results.comparison import Comparison
     from experiments.core.results.run import Run
@@ -49,6 +51,7 @@ __all__ = [
     "Audit",
     "Balance",
     "Batch",
+    "Buying",
     "Case",
     "Comparison",
     "Explanation",
@@ -67,6 +70,7 @@ __all__ = [
     "audit",
     "balance",
     "batch",
+    "buy",
     "check",
     "compare",
     "explain",
@@ -94,6 +98,7 @@ _HOMES = {
     "Audit": "audits.result",
     "Balance": "balancing.result",
     "Batch": "batches.result",
+    "Buying": "buying.result",
     "Case": "core.arguments.cases",
     "Comparison": "core.results.comparison",
     "Explanation": "explanations.result",
@@ -109,6 +114,7 @@ _HOMES = {
     "audit": "audits.command",
     "balance": "balancing.command",
     "batch": "batches.command",
+    "buy": "buying.command",
     "check": "authoring.commands",
     "compare": "runs.command",
     "explain": "explaining.command",

@@ -51,6 +51,7 @@ SMALL = {
     "batch": "--games 1",
     "train": "--practice 8",
     "report": "--games 2",
+    "buy": "--games 200",
     "explain": "--games 5",
 }
 

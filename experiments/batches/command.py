@@ -33,6 +33,7 @@ from experiments.core.results.notes import (
 from experiments.core.results.study import StudyManifest, unfinished
 from experiments.core.storage.parts import Part, by_cell, stored_runs
 from experiments.core.storage.saving import complete, not_saved
+from experiments.forces.open_budgets import spend_open_budgets
 from simcore.messages.errors import InputError, printable
 
 _RESUME = "The games so far are saved, and the same command resumes."
@@ -161,6 +162,7 @@ def batch(
         records = [cell.record for cell in cells]
         check_needed(trusted, records)
         practice = BatchPractice(session, cells)
+        spend_open_budgets(session, only_if_known=dry_run)
         asked = request.provenance(study, games=size, trust=trusted, out="again")
         layout, name = _layout(grid, session.seed, cells), grid.study.name or document.path.stem
         manifest = request.manifest(asked, name, records, layout, [*_notes(cells), DICE_ONLY], size)

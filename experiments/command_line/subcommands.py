@@ -262,6 +262,22 @@ def search(
 
 
 @with_options(play_options)
+def buy(
+    case: Case,
+    side: Annotated[
+        Names,
+        typer.Option("--side", metavar="SIDE", help="Who buys; by default all that have a choice."),
+    ] = None,
+    unit: Annotated[
+        Names, typer.Option("--unit", metavar="A,B,C", help="Choose only among these units.")
+    ] = None,
+    keep: Annotated[Names, option("A,B,C", "Units whose number stays as given.")] = None,
+    games: Annotated[int | None, whole("N", "The most games in all; 300,000 by default.")] = None,
+) -> None:
+    """Let the players spend the budgets, and show the mix of forces that they settle on."""
+
+
+@with_options(play_options)
 def batch(
     study: Annotated[
         str, typer.Argument(metavar="STUDY.toml", help="A study file, or a bundled study's name.")
@@ -430,6 +446,6 @@ def schema(
 
 SUBCOMMANDS = (
     *(list_, check, run, compare, explain, replay, odds),
-    *(sweep, balance, price, search, batch, rescore, report, reproduce),
+    *(sweep, balance, price, search, buy, batch, rescore, report, reproduce),
     *(audit, tournament, train, tune, new, map, schema),
 )

@@ -50,6 +50,10 @@ def _zeroed(table: DetachmentTable, banned: set[str]) -> dict[str, Any]:
         key: {kind: 0 if kind in banned else n for kind, n in getattr(table, key).items()}
         for key in ("force", "fill", "free")
     }
+    keys["mix"] = [
+        entry.model_copy(update={"fill": entry.fill | dict.fromkeys(banned & {*entry.fill}, 0)})
+        for entry in table.mix
+    ]
     if isinstance(table, SideTable):
         keys["may_build"] = [kind for kind in table.may_build if kind not in banned]
         keys["place"] = {n: own for n, own in table.place.items() if not {n, own.unit} & banned}

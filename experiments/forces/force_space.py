@@ -80,11 +80,15 @@ class ForceSpace:
         budgets: For each budget, which kinds it pays for and the VP that it has for them.
     """
 
-    def __init__(self, case: Case, buyer: str, constraints: Constraints) -> None:
+    def __init__(
+        self, case: Case, buyer: str, constraints: Constraints, must_ride: bool = False
+    ) -> None:
+        """`must_ride` stands for `mounted`, in a case whose own force has no squad to ride."""
         self.case = case
         self.buyer = buyer
         self.side = side_of_buyer(buyer)
         self._part = buyers_in(case)[buyer]
+        self.must_ride = must_ride or self._part.table.mounted
         self._units = units = prices_for(case, buyer)
         purchase = purchase_of(case, buyer)
         given = purchase.likeliest
@@ -125,7 +129,7 @@ class ForceSpace:
         """The force that is most like a purchase from another space."""
         return self.spend(self.prices * [counts.get(kind, 0) for kind in self.kinds])
 
-    def _keys(self, force: Force) -> dict[str, Any]:
+    def keys(self, force: Force) -> dict[str, Any]:
         """The keys of the buyer's table that buy this force.
 
         `mounted` is dropped from a force with no squad, since a file may not say both.
@@ -139,14 +143,14 @@ class ForceSpace:
         return {
             "force": {k: n for k, n in counts.items() if k not in drawn}
             | {k: n for k, n in table.force.items() if k in drawn},
-            "fill": {kind: share for kind, share in table.fill.items() if kind in drawn},
-            "mounted": table.mounted and has_squads,
+            "fill": {kind: share for kind, share in table.shares.items() if kind in drawn},
+            "mounted": self.must_ride and has_squads,
         }
 
     def _resolved(self, force: Force) -> Case | InputError:
         if force not in self._cases:
             try:
-                self._cases[force] = altered(self.case, self.buyer, **self._keys(force))
+                self._cases[force] = altered(self.case, self.buyer, **self.keys(force))
             except InputError as error:
                 self._cases[force] = error
         return self._cases[force]

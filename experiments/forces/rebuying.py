@@ -46,7 +46,7 @@ def _differences(trials: Sequence[Trial], buyer: str) -> list[Constraints]:
     kind that they force in different numbers keeps its number.
     """
     tables = [buyers_in(trial.case)[buyer].table for trial in trials]
-    listed = [{k for k, n in (*t.force.items(), *t.fill.items()) if n} for t in tables]
+    listed = [{k for k, n in (*t.force.items(), *t.shares.items()) if n} for t in tables]
     exactly: list[dict[str, int]] = [{} for _ in tables]
     at_least: list[dict[str, int]] = [{} for _ in tables]
     for kind in sorted(set.union(*listed)):
@@ -104,7 +104,7 @@ class Rebuying:
             for keys in map(trials[0].case.clean_path, paths)
             if keys[: len(home)] == home
         ]
-        if any(keys[:1] == ["fill"] or keys == ["force"] for keys in own):
+        if any(keys[:1] in (["fill"], ["mix"]) or keys == ["force"] for keys in own):
             raise InputError("it would undo what --vary changes", source="--rebuy")
         held = [keys[1] for keys in own if keys[:1] == ["force"]]
         forces = [buyers_in(trial.case)[buyer].table.force for trial in trials]

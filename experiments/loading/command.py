@@ -7,6 +7,7 @@ from pathlib import Path
 from experiments.audits.result import Audit
 from experiments.balancing.result import Balance
 from experiments.batches.result import UNFINISHED, Batch, Layout
+from experiments.buying.result import Buying
 from experiments.core.disk import claims, files
 from experiments.core.disk.files import GAMES, MANIFEST
 from experiments.core.results.comparison import Comparison
@@ -30,6 +31,7 @@ _KINDS: dict[str, type[Study]] = {
     "audit": Audit,
     "balance": Balance,
     "batch": Batch,
+    "buy": Buying,
     "explain": Explanation,
     "price": Pricing,
     "search": Purchases,

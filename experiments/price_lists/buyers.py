@@ -89,7 +89,9 @@ class Buyer:
         table = self.table
         force = {unit: n for unit, n in table.force.items() if unit not in self.pools}
         force |= {unit: n for unit, n in counts.items() if n}
-        fill = {u: share for u, share in table.fill.items() if self._paid[u].pool not in self.funds}
+        fill = {
+            u: share for u, share in table.shares.items() if self._paid[u].pool not in self.funds
+        }
         budget = {}
         for pool, vp in self._budgets.items():
             point = float(vp_per_point(table, pool))
@@ -100,4 +102,4 @@ class Buyer:
         has_squads = any(self._cards[unit].category == "infantry" for unit in fielded + riders)
         mounted = table.mounted and has_squads
         keys = {"force": force, "fill": fill, "budget": budget, "mounted": mounted}
-        return table.model_copy(update=keys)
+        return table.model_copy(update=keys | {"mix": []})

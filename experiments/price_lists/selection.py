@@ -72,7 +72,7 @@ def _named_units(cases: Sequence[Case], option: str, given: object) -> list[str]
 def usual_units(case: Case, buyer: str) -> list[str]:
     """The units to price by default: the buyer's `may_buy`, or else those that it buys."""
     table = buyers_in(case)[buyer].table
-    bought = [name for name, amount in (*table.force.items(), *table.fill.items()) if amount]
+    bought = [name for name, amount in (*table.force.items(), *table.shares.items()) if amount]
     return list(dict.fromkeys(table.may_buy or bought))
 
 

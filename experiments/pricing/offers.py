@@ -46,7 +46,7 @@ def units_in(case: Case, option: str, given: object) -> list[str]:
 def _is_in_use(case: Case, name: str) -> bool:
     """Whether the scenario uses a unit. A switch that sets its price counts as a use."""
     scenario = case.scenario
-    listed = any(part.table.fill.get(name) for part in case.detachments)
+    listed = any(part.table.shares.get(name) for part in case.detachments)
     plain = scenario.model_copy(update={"rules": type(scenario.rules)()})
     listed |= case.known_units[name].vp != case.rule_set.known_units(plain)[name].vp
     return listed or name in case.units or name in (u.based_on for u in scenario.units.values())
@@ -79,7 +79,7 @@ class Offer:
         paid = priced(at_one_vp, {name: self.unit.model_copy(update={"vp": 1})})[name]
         if (pool := paid.pool) is None or self.unit.category == "building":
             raise InputError(f"{name} is not bought; use balance on its SP", source="--unit")
-        self.fill = [n for n, share in self.table.fill.items() if share and units[n].pool == pool]
+        self.fill = [n for n, share in self.table.shares.items() if share and units[n].pool == pool]
         if not self.fill:
             cause = f"it has no {pool} budget with a `fill` to weigh {name} against"
             raise InputError(cause, self.key, case.label)

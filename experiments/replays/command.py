@@ -23,6 +23,7 @@ from experiments.core.replays.replay import Replay, tell
 from experiments.core.replays.saved import Trust, check_needed, trusted_files
 from experiments.core.results.base import Result
 from experiments.core.results.run import Run
+from experiments.forces.open_budgets import spend_open_budgets
 from experiments.loading.stored import run_in, stored_result
 from experiments.replays import position_file
 from simcore.core.case import Case
@@ -113,6 +114,7 @@ def replay(
         choosing.find_level(level, [known.name for known in levels])
     path = None if out is None else page_path(out, "replay")
     to_save = position_file.position_request(opened, save_position, turn, side, step)
+    spend_open_budgets(request.session)
     players = practice.seated(players)
     with compile_notice(request.session.progress):
         engine, index, picked = engine_for(opened, players), int(game or 0), None

@@ -11,6 +11,7 @@ import pydantic
 from experiments.audits.command import audit
 from experiments.balancing.command import balance
 from experiments.batches.command import batch
+from experiments.buying.command import buy
 from experiments.core.arguments.cases import Case
 from experiments.core.disk.files import INPUTS, MANIFEST
 from experiments.core.play.session import Scheduler
@@ -37,7 +38,7 @@ from simcore.scenario.files import inputs
 _PLAYING: dict[str, Callable[..., Any]] = {
     command.__name__: command
     for command in (run, compare, sweep, balance, price, search, tournament, tune, audit, batch)
-} | {"explain": explain}
+} | {"explain": explain, "buy": buy}
 _FOLLOWING: dict[str, Callable[..., Any]] = {"rescore": rescore, "explain": explain}
 _USERS_OWN = {"out", "overwrite", "save", "trust", "scheduler", "threads", "progress", "dry_run"}
 _ROWS_AT_ONCE = 100_000

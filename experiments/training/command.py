@@ -4,13 +4,16 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from experiments.core.arguments import open_budgets
 from experiments.core.arguments.cases import CaseLike, check_same_sides, open_cases
 from experiments.core.disk import exports, files
 from experiments.core.play.practising import PracticeOptions, self_play
 from experiments.core.play.session import Scheduler, Session
 from experiments.core.storage.saving import not_saved
+from experiments.forces.open_budgets import spend_open_budgets
 from experiments.training.result import Training
 from policies.learner.trained import SUFFIX, from_file
+from simcore.core.case import Case
 from simcore.messages.errors import InputError
 from simcore.scenario.files import inputs
 from simcore.scenario.files.patches import Settings
@@ -66,6 +69,21 @@ def _save(result: Training, save: str | os.PathLike[str], overwrite: bool) -> No
         not_saved(result, f"{error}. The practice is cached, so the same command will be quick.")
 
 
+def _opened(
+    session: Session, cases: Sequence[CaseLike], settings: Settings, unset: Sequence[str]
+) -> list[Case]:
+    with inputs.recording():
+        opened = open_cases(cases, settings, unset)
+    if not opened:
+        raise InputError("give at least one case", source="train")
+    for case in opened:
+        if case.scenario.ruleset != BOARD_GAME:
+            raise InputError("only the board game has a player that learns", source=case.label)
+    check_same_sides(opened)
+    spend_open_budgets(session)
+    return opened
+
+
 def train(
     *cases: CaseLike,
     practice: int | None = None,
@@ -92,22 +110,15 @@ def train(
         unset: Paths of keys to delete from the scenario, before `set` applies.
         progress: Whether to show progress on standard error.
     """
-    session = Session(0, threads, progress, scheduler)
     options = PracticeOptions(practice, practice_seed)
+    session = Session(0, threads, progress, scheduler, options)
     if practice == 0:
         raise InputError("should be above 0, or there is nothing to keep", source="--practice")
-    with inputs.recording():
-        opened = open_cases(cases, set, unset)
-    if not opened:
-        raise InputError("give at least one case", source="train")
-    for case in opened:
-        if case.scenario.ruleset != BOARD_GAME:
-            raise InputError("only the board game has a player that learns", source=case.label)
-    check_same_sides(opened)
     if save is not None:
         _paths(save, overwrite)
     elif overwrite:
         raise InputError("it needs --save", source="--overwrite")
+    opened = open_budgets.calling(lambda: _opened(session, cases, set, unset))
     result = Training(opened, *session.practise([self_play(opened, options)], "Practising"))
     if save is not None:
         _save(result, save, overwrite)

@@ -1,4 +1,4 @@
-"""Spends a side's budgets: first on its `force`, then on its `fill`. Ties go by lot."""
+"""Spends a side's budgets: on its `force`, then on its `fill`. A tie or a `mix` goes by lot."""
 
 import dataclasses
 import itertools
@@ -245,11 +245,36 @@ def _fills(side: Buyer, units: Mapping[str, UnitCard], key: str) -> dict[Pool, F
     return fills
 
 
+def _mixed(side: Buyer, units: Mapping[str, UnitCard], key: str) -> Purchase:
+    """The draws of every `fill` in a `mix`, each at its chance."""
+    if side.fill:
+        raise InputError("give `fill` or `mix`, not both", f"{key}.mix")
+    whole = sum(exact(entry.chance) for entry in side.mix)
+    draws: dict[str, Draw] = {}
+    for number, entry in enumerate(side.mix, 1):
+        try:
+            purchase = buy(side.model_copy(update={"fill": entry.fill, "mix": []}), units, key)
+        except InputError as error:
+            if not error.key.startswith(f"{key}.fill"):
+                raise
+            raise InputError(f"in its entry {number}: {error.cause}", f"{key}.mix") from None
+        for draw in purchase.draws:
+            same = draws.get(name := repr(draw.counts))
+            chance = draw.chance * exact(entry.chance) / whole + (same.chance if same else 0)
+            draws[name] = dataclasses.replace(draw, chance=chance)
+    if len(draws) > MAX_DRAWS:
+        raise InputError(TOO_MANY_TIES, f"{key}.mix")
+    kinds = tuple(name for name in units if side.force.get(name) or side.shares.get(name))
+    return Purchase(tuple(draws[name] for name in sorted(draws)), kinds)
+
+
 def buy(side: Buyer, units: Mapping[str, UnitCard], key: str) -> Purchase:
     """What a buyer's budgets buy.
 
     A side with no budget gets its force free. The order of `units` is the standard one.
     """
+    if side.mix:
+        return _mixed(side, units, key)
     check_pools(side, units, key)
     _check_names(side, units, key)
     for table, counts in (("force", side.force), ("free", side.free)):

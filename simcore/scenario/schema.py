@@ -59,6 +59,7 @@ def _fraction(rate: Any) -> Any:
 _MOST_BOARDS = 16
 _MOST_LETTERS = 4000
 _MOST_POOLS = 16
+_MOST_MIXED = 16
 MAX_NAMED = 256  # units, values or variants
 MAX_NUMBER = 1e9
 BOARD_GAME = "ogre"  # as `ruleset`
@@ -187,6 +188,13 @@ Exchange = Annotated[
 ]
 
 
+class MixTable(Table):
+    """One way of spending a budget, and how often it is taken."""
+
+    chance: Annotated[float, Field(gt=0, le=1_000_000)] = 1
+    fill: dict[UnitRef, Amount]
+
+
 class Buyer(Table):
     budget: dict[PoolName, Amount] = {}
     # It is not stored when empty, so that a case without it keeps its hash, and so its practice.
@@ -197,9 +205,25 @@ class Buyer(Table):
     caps: dict[UnitRef, Count] = {}
     force: dict[UnitRef, Count] = {}
     fill: dict[UnitRef, Amount] = {}
+    mix: list[MixTable] = Field([], max_length=_MOST_MIXED, exclude_if=operator.not_)  # as `pools`
     free: dict[UnitRef, Count] = {}
     # No file sets this. A study does, so that a part of a unit's price counts for something.
     _rounded: frozenset[Pool] = PrivateAttr(frozenset())
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """The `fill`, or the mean of those in the `mix`."""
+        shares = dict(self.fill)
+        for entry in self.mix:
+            for name, share in entry.fill.items():
+                part = share and entry.chance * share / sum(entry.fill.values())
+                shares[name] = shares.get(name, 0) + part
+        return shares
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it has a budget, and leaves what that buys to the player."""
+        return bool(self.budget) and not (self.force or self.fill or self.mix)
 
     def rounding(self, pool: Pool) -> Self:
         """A copy in which what `fill` leaves of a budget buys a chance of one more unit."""

@@ -145,7 +145,8 @@ class Detachment:
 
         A count or a budget of 0 may still leave it none.
         """
-        is_listed = bool(self.table.force or self.table.fill or self.table.free)
+        table = self.table
+        is_listed = bool(table.force or table.shares or table.free or table.is_open)
         return is_listed or any(piece.hex is None for piece in self.pieces)
 
     @property
@@ -250,7 +251,7 @@ def playable(
     """The sides without the draws that could not take the field.
 
     `check` raises an error for such a detachment. It is shown each other one at its largest. If a
-    detachment has no draw that passes, the error stands.
+    detachment has no draw that passes, or has a `mix`, the error stands.
     """
     parts = [part for side in sides for part in side.detachments]
     if sum(len(part.extras) for part in parts) > MAX_DRAWS:
@@ -265,8 +266,8 @@ def playable(
                 check(drawn, _replaced(others, drawn))
             except InputError as error:
                 errors[number] = error
-        if len(errors) == len(own):
-            raise errors[0]
+        if len(errors) == len(own) or (errors and part.table.mix):
+            raise next(iter(errors.values()))
         if errors:
             sides = _replaced(sides, part.among([k for k in range(len(own)) if k not in errors]))
     return sides

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from experiments.core.arguments import open_budgets
 from policies.bundled import default_for
 from policies.catalog import PolicyLike, find_player
 from simcore.core import case as files
@@ -75,6 +76,10 @@ def open_case(
         raise InputError(f"a case is a name, a path or a Case, not a {type(spec.name).__name__}")
     own = changes_of(spec.set, spec.unset)
     loaded = load_case(spec.name, changes_of(settings, unset), own, *varied, beside=beside)
+    if open_budgets.open_buyers(loaded):
+        # A study buys once, and spends each budget that it varies in the same proportions.
+        plain = load_case(spec.name, changes_of(settings, unset), own, beside=beside)
+        loaded = open_budgets.spent(loaded, plain)
     brief = [f"{'.'.join(path.split('.')[-2:])}={value}" for path, value in own.pairs()]
     brief += [f"no {path}" for path in own.unset]
     label = " ".join([loaded.label, *brief]) if spec.label is None else str(spec.label)

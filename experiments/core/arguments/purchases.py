@@ -48,7 +48,7 @@ def purchase_of(case: Case, buyer: str) -> Purchase:
 
 def has_fill(case: Case, buyer: str) -> bool:
     """Whether a buyer spends what is left of its budget on a `fill`."""
-    return any(buyers_in(case)[buyer].table.fill.values())
+    return any(buyers_in(case)[buyer].table.shares.values())
 
 
 def prices_for(case: Case, buyer: str) -> Mapping[str, UnitCard]:
@@ -120,7 +120,11 @@ def _with_table(
 def altered(
     case: Case, buyer: str, units: Mapping[str, UnitCard] | None = None, **keys: Any
 ) -> Case:
-    """The case with other `keys` in a buyer's table, and other tables of `units`."""
+    """The case with other `keys` in a buyer's table, and other tables of `units`.
+
+    A new `fill` takes the place of any `mix`.
+    """
+    keys = {"mix": []} | keys if "fill" in keys else keys
     table = buyers_in(case)[buyer].table.model_copy(update=keys)
     return _with_table(case, buyer, table, units or {})
 
@@ -143,7 +147,7 @@ def _is_filled(case: Case, purse: Purse) -> bool:
     part, units = buyers_in(case)[purse[0]], prices_for(case, purse[0])
     return any(
         share and units[name].pool == purse[1]
-        for name, share in part.table.fill.items()
+        for name, share in part.table.shares.items()
         if part.purchase.counts.get(name, 0) < part.table.caps.get(name, math.inf)
     )
 

@@ -11,7 +11,7 @@ from typing import Any, ParamSpec, Self, TypedDict, TypeVar
 
 import pydantic
 
-from experiments.core.arguments import cases
+from experiments.core.arguments import cases, open_budgets
 from experiments.core.arguments.cases import CaseLike, Policies
 from experiments.core.play.practising import PracticeOptions
 from experiments.core.play.session import Scheduler, Session
@@ -21,6 +21,7 @@ from experiments.core.results.provenance import Provenance, provenance_of
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest, unfinished
 from experiments.core.storage.saving import Destination
+from experiments.forces.open_budgets import spend_open_budgets
 from simcore.core.case import Case
 from simcore.core.engine import Player
 from simcore.scenario.files import inputs
@@ -98,7 +99,7 @@ def with_options(command: Callable[P, R]) -> Callable[P, R]:
     def checked(*arguments: P.args, **options: P.kwargs) -> R:
         for name in options.keys() - signature.parameters.keys():
             raise TypeError(f"{command.__name__}() got an unexpected keyword argument {name!r}")
-        return command(*arguments, **options)
+        return open_budgets.calling(functools.partial(command, *arguments, **options))
 
     lines = [inspect.getdoc(command) or ""]
     described = re.findall(r"(?m)^    (\w+):", lines[0])
@@ -144,9 +145,12 @@ class Request:
     def claim(self, wanted: Manifest | None = None) -> None:
         """Take the `out` folder, once the input has been checked and before any play.
 
-        If it holds the very games of the `wanted` manifest, it needs no `overwrite`.
+        If it holds the very games of the `wanted` manifest, it needs no `overwrite`. If a case
+        leaves a budget to the players, they buy now, and the command starts again.
         """
+        spend_open_budgets(self.session, only_if_known=True)
         self.destination = self._stack.enter_context(Destination(self.out, self.overwrite, wanted))
+        spend_open_budgets(self.session)
 
     def provenance(self, *arguments: Any, **own: Any) -> Provenance:
         """The record of this call, from its arguments and the options that are its own."""

@@ -72,7 +72,8 @@ class PracticeOptions:
         return {"practice": self.games, "practice_seed": self.seed}
 
 
-def _digest(*parts: object) -> str:
+def digest(*parts: object) -> str:
+    """A short hash of some plain values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
@@ -85,7 +86,7 @@ def content_hash(record: CaseRecord) -> str:
     order = [
         [name, *side.get("detachments", ())] for name, side in held["scenario"]["sides"].items()
     ]
-    return _digest(held, order)
+    return digest(held, order)
 
 
 def sample_of(by_hash: dict[str, T]) -> dict[str, T]:
@@ -105,7 +106,7 @@ class Task:
     def name(self) -> str:
         """The name under which the cache keeps what it teaches."""
         sizes = self.plan.games, self.plan.work, list(self.numbers)
-        return f"practice-{_digest(engine_version(), self.key, sizes)}"
+        return f"practice-{digest(engine_version(), self.key, sizes)}"
 
     def result(self) -> Trained | None:
         """What it teaches, if that is shipped or has been practised before."""
@@ -123,7 +124,7 @@ def self_play(cases: Sequence[Case], options: PracticeOptions) -> Task:
     usual = int(_USUAL_WORK * (1 - _FOR_SETTING_UP * (len(sample) > KEPT_CASES)))
     work = usual if asked is None else UNLIMITED
     plan = Plan(list(sample.values()), int(options.seed or 0), asked or _USUAL_GAMES, work)
-    return Task(plan, _digest(list(sample), plan.seed, asked))
+    return Task(plan, digest(list(sample), plan.seed, asked))
 
 
 def reply(
@@ -141,7 +142,7 @@ def reply(
         usual.plan, games=games or PRACTICES * usual.plan.games, work=work, fixed=fixed
     )
     others = {side: describe_player(player).model_dump() for side, player in fixed.items()}
-    return Task(plan, _digest(usual.key, others, games), range(1))
+    return Task(plan, digest(usual.key, others, games), range(1))
 
 
 class _Checkpointed:

@@ -10,6 +10,7 @@ from simcore.scenario.files.toml_text import inline_value
 
 Path = tuple[str, ...]
 _BUYING = {"budget", "pools", "exchange", "may_buy", "only", "caps", "force", "fill", "free"}
+_BUYING |= {"mix"}
 # These are told by what they lead to, or change no game.
 _TOLD_OTHERWISE = {"name", "description", "format", "units", "unit_table"}
 _MAPPING = ("map", "replace_maps", "board")

@@ -164,8 +164,11 @@ def case_notes(case: Case, tried: Sequence[str] = ()) -> list[str]:
         notes.append(f"{idle[0]} is set, but no side fields that unit.")
     for buyer, part in buyers_in(case).items():
         if part.purchase.draws[1:]:
+            drawn = "`fill` has a tie, which each game settles"
+            if part.table.mix[1:]:
+                drawn = "`mix` has several forces, of which each game draws one"
             notes.append(
-                f"The {buyer_words(buyer)}'s `fill` has a tie, which each game settles by lot. "
+                f"The {buyer_words(buyer)}'s {drawn} by lot. "
                 f"In the mean it buys {wording.force(part.purchase.counts)}."
             )
         for pool, unspent in part.purchase.unspent.items():

@@ -13,7 +13,10 @@ from experiments.core.results.run import Run
 _UNFINISHED = 0.02  # of games; fewer are not worth a note
 BATCH = "batch"
 
-STUDIES = ("tournament", "tune", "audit", "sweep", "balance", "price", BATCH, "search", "explain")
+STUDIES = (
+    *("tournament", "tune", "audit", "sweep", "balance", "price", BATCH, "search"),
+    *("explain", "buy"),
+)
 
 
 def unfinished(runs: Sequence[Run]) -> list[str]:

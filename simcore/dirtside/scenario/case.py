@@ -179,7 +179,7 @@ class _Reader:
         most = most_of(forces)
         bought = [Piece(kind, name, 0) for kind in self.units for _ in range(most[kind])]
         pieces, extras = mark_extras(own + bought, forces)
-        if not pieces:
+        if not pieces and not table.is_open:
             raise InputError("the side has no units: give it a `force`, `fill` or `place`", key)
         force = Detachment(
             name=OWN,

@@ -30,7 +30,9 @@ def listed_rows(table: PositionTable, unit_name: Callable[[str], str]) -> list[L
 
 
 def _lists_units(side: SideTable) -> bool:
-    return bool(side.force or side.fill or side.free or any(not p.hex for p in side.place.values()))
+    return bool(
+        side.force or side.shares or side.free or any(not p.hex for p in side.place.values())
+    )
 
 
 def with_listed_forces(

@@ -150,6 +150,7 @@ class SideReader(DetachmentReader):
         for path, part in ({key: table} | parts).items():
             for field in ("force", "fill", "free", "may_buy"):
                 lists[f"{path}.{field}"] = list(getattr(part, field) or ())
+            lists[f"{path}.mix"] = [kind for entry in part.mix for kind in entry.fill]
             lists |= {f"{path}.pools.{name}": pool.members for name, pool in part.pools.items()}
         for path, kinds in lists.items():
             if any(is_bridge(kind, self.units) for kind in kinds):
@@ -165,7 +166,7 @@ class SideReader(DetachmentReader):
         pieces = [piece for part in parts for piece in part.pieces]
         if not pieces and not (table.enter or table.setup or table.detachments):
             raise InputError("the side needs `enter` or `setup`, to say where it starts", key)
-        if not pieces:
+        if not pieces and not any(part.table.is_open for part in parts):
             raise InputError("the side has no units: give it a `force`, `fill` or `place`", key)
         zone = Hexes().union(*(p.zone or () for p in parts))
         routes = self._routes(table, parts[0])

@@ -17,7 +17,7 @@ from tests.cases import FOLDER
 from tests.experiments.saves import batch, plant, run, snapshot
 
 SAVED = FOLDER / "format-1"
-KINDS = ["run", "compare", "rescore", *(kind for kind in STUDIES if kind != "explain")]
+KINDS = ["run", "compare", "rescore", *(kind for kind in STUDIES if kind not in ("explain", "buy"))]
 OLD_PAGE = b'<meta name="generator" content="ogresim report"><iframe srcdoc="a game"></iframe>'
 OLD_REPORT = {
     "report.html": OLD_PAGE,

@@ -1,0 +1,1 @@
+"""`buy`, which lets the players spend the budgets of a case."""

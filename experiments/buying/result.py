@@ -1,0 +1,133 @@
+"""The result of letting the players spend a case's budgets."""
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import pydantic
+
+from experiments.core.arguments.purchases import buyer_words
+from experiments.core.results import wording
+from experiments.core.results.run import Run
+from experiments.core.results.study import Study, StudyManifest
+from experiments.core.statistics.intervals import Estimate
+from experiments.forces.double_oracle import Answer
+from simcore.scenario.files.toml_text import inline_value
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class BuyingRecord(pydantic.BaseModel):
+    """What the manifest of `buy` keeps under `study`. Each table is by buyer."""
+
+    bought: dict[str, dict[str, Any]]  # the new keys of its table
+    keys: dict[str, str]  # the path of that table
+    forces: dict[str, list[tuple[float, dict[str, int]]]]  # each after its chance
+    answers: list[Answer]
+
+    def as_toml(self) -> str:
+        """Each buyer's new keys, under the heading of its table."""
+        lines = ["# Put these keys in place of each buyer's `force`, `fill` and `mix`."]
+        for buyer, keys in self.bought.items():
+            lines += ["", f"[{self.keys[buyer]}]"]
+            lines += [f"{k} = {inline_value(v)}" for k, v in keys.items() if k != "mix" and v != {}]
+            lines += ["mix = [", *(f"  {inline_value(entry)}," for entry in keys["mix"]), "]"]
+        return "\n".join(lines) + "\n"
+
+
+class Buying(Study):
+    """The mix of forces that each buyer settled on, and the score with those.
+
+    Attributes:
+        settings: The keys that give the mixes, as `set` takes them.
+        forces: A row for each buyer and force, with its chance.
+        answers: A row for each round and buyer: its best new force, and what that gained.
+        cases: One run of the case with the mixes, by players who practised it.
+    """
+
+    def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
+        super().__init__(manifest, cases)
+        self._record = record = BuyingRecord.model_validate(manifest.study)
+        self.settings = {
+            f"{record.keys[buyer]}.{key}": value
+            for buyer, keys in record.bought.items()
+            for key, value in {"fill": {}, **keys}.items()
+        }
+
+    def _forces(self, buyer: str) -> list[tuple[float, dict[str, int]]]:
+        return sorted(self._record.forces[buyer], key=lambda pair: -pair[0])
+
+    @property
+    def forces(self) -> pd.DataFrame:
+        rows = [
+            (buyer, wording.force(counts), chance)
+            for buyer in self._record.forces
+            for chance, counts in self._forces(buyer)
+        ]
+        return pd.DataFrame(rows, columns=["buyer", "force", "share"]).set_index("buyer")
+
+    @property
+    def answers(self) -> pd.DataFrame:
+        rows = [
+            own.model_dump() | {"force": wording.force(own.force)} for own in self._record.answers
+        ]
+        return pd.DataFrame(rows).set_index(["practice", "round", "buyer"])
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"forces": self.forces, "answers": self.answers, "score": self.cases[0].score}
+
+    def _standing(self) -> str:
+        last = self._record.answers[-len(self._record.bought) :]
+        if gainers := [answer for answer in last if answer.is_gain]:
+            best = max(gainers, key=lambda answer: answer.gain)
+            return (
+                f"The rounds ran out while the {buyer_words(best.buyer)} was still gaining, by "
+                f"{best.gain / wording.POINT:.1f} points, so better forces may exist."
+            )
+        most = max(answer.high for answer in last) / wording.POINT
+        return f"The last search found no force that gains more than {most:.1f} points."
+
+    @property
+    def verdict(self) -> str:
+        sentences = []
+        for buyer in self._record.forces:
+            (chance, counts), *others = self._forces(buyer)
+            rest = f" in {chance:.0%} of games, and {wording.counted(len(others), 'other force')}"
+            rest = f"{rest} in the rest" if others else ""
+            sentences.append(f"The {buyer_words(buyer)} buys {wording.force(counts)}{rest}.")
+        return " ".join([*sentences, self.cases[0].verdict, self._standing()])
+
+    def _figures(self) -> dict[str, Any]:
+        run = self.cases[0]
+        return {
+            "policies": run.policies,
+            "score": {side: run._measure(side).figures() for side in run.sides},
+            "forces": [
+                {"buyer": buyer, "chance": chance, "force": counts}
+                for buyer in self._record.forces
+                for chance, counts in self._forces(buyer)
+            ],
+            "answers": [answer.model_dump() for answer in self._record.answers],
+            "settings": self.settings,
+        }
+
+    def plot(self) -> "Figure":
+        """Each force of each buyer, by the VP that it spends on each unit."""
+        from experiments.buying.chart import buying_chart
+
+        return buying_chart(self)
+
+    def __str__(self) -> str:
+        forces = [["Buyer", "Force", "Games"]]
+        forces += [
+            [buyer, force, f"{share:.0%}"] for buyer, force, share in self.forces.itertuples()
+        ]
+        answers = [["Round", "Buyer", "Its best new force", "Gain", "95% interval"]]
+        for (practice, number, buyer), force, *gain in self.answers.itertuples():
+            answers.append([f"{practice}.{number}", buyer, force, *wording.points(Estimate(*gain))])
+        tables = wording.table(forces, 2), wording.table(answers, 3)
+        return self._printed(self._heading(), *tables, self._record.as_toml().rstrip())
+
+    def _repr_html_(self) -> str:
+        return wording.page(self._heading(), self.verdict, self.forces, self.answers, self.notes)
