@@ -17,7 +17,7 @@ from experiments.core.play.study_practice import (
 from experiments.core.results import wording
 from experiments.forces.double_oracle import LEAST_GAMES
 from experiments.forces.force_space import Constraints, ForceSpace, for_sale
-from experiments.forces.open_budgets import oracle_for
+from experiments.forces.open_budgets import oracle_for, usual_choices
 from experiments.pricing.offers import units_in
 from simcore.core.case import Case
 from simcore.messages.errors import InputError
@@ -36,8 +36,10 @@ def _constraints(
     constraints = {}
     for buyer in named or buyers_in(case):
         given = purchase_of(case, buyer).likeliest
-        own = Constraints(units, {name: given.get(name, 0) for name in keep})
-        if ForceSpace(case, buyer, own).kinds:
+        own = Constraints(
+            units or usual_choices(case, buyer), {name: given.get(name, 0) for name in keep}
+        )
+        if own.only and ForceSpace(case, buyer, own).kinds:
             constraints[buyer] = own
         elif named:
             raise InputError(f"the {buyer} has no budget with a choice to make", source="--side")

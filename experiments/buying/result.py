@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+def _counts(table: dict[str, float]) -> str:
+    """A table of units as TOML, in which a unit's name needs no quotes."""
+    return f"{{ {', '.join(f'{name} = {amount:.10g}' for name, amount in table.items())} }}"
+
+
 class BuyingRecord(pydantic.BaseModel):
     """What the manifest of `buy` keeps under `study`. Each table is by buyer."""
 
@@ -30,8 +35,10 @@ class BuyingRecord(pydantic.BaseModel):
         lines = ["# Put these keys in place of each buyer's `force`, `fill` and `mix`."]
         for buyer, keys in self.bought.items():
             lines += ["", f"[{self.keys[buyer]}]"]
-            lines += [f"{k} = {inline_value(v)}" for k, v in keys.items() if k != "mix" and v != {}]
-            lines += ["mix = [", *(f"  {inline_value(entry)}," for entry in keys["mix"]), "]"]
+            lines += [f"force = {_counts(keys['force'])}"] if keys["force"] else []
+            lines += [f"mounted = {inline_value(keys['mounted'])}"] if "mounted" in keys else []
+            entries = (f"chance = {e['chance']}, fill = {_counts(e['fill'])}" for e in keys["mix"])
+            lines += ["mix = [", *(f"  {{ {entry} }}," for entry in entries), "]"]
         return "\n".join(lines) + "\n"
 
 
@@ -86,6 +93,8 @@ class Buying(Study):
                 f"{best.gain / wording.POINT:.1f} points, so better forces may exist."
             )
         most = max(answer.high for answer in last) / wording.POINT
+        if most < 0.05:
+            return "The last search found no better force."
         return f"The last search found no force that gains more than {most:.1f} points."
 
     @property

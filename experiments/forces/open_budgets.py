@@ -1,5 +1,6 @@
 """Has the players buy for the budgets that a command's cases leave to them."""
 
+import dataclasses
 import json
 
 from experiments.core.arguments import open_budgets
@@ -26,12 +27,30 @@ def _cache_name(session: Session, case: Case) -> str:
     return f"purchase-{digest(engine_version(), *asked)}"
 
 
+def usual_choices(case: Case, buyer: str) -> list[str]:
+    """The units among which a buyer chooses by default, in a case with any stand-in in place.
+
+    Armor units do not buy an Ogre, unless the scenario offers the buyer one.
+    """
+    part, units = buyers_in(case)[buyer], case.known_units
+    kinds = ForceSpace(case, buyer, Constraints()).kinds
+    in_own_pools = (name for pool in part.table.pools.values() for name in pool.members)
+    offered = {*(part.table.may_buy or ()), *part.purchase.counts, *in_own_pools}
+    if any("ogre" in test for test in part.table.only.values()):
+        return kinds
+    return [name for name in kinds if units[name].category != "ogre" or name in offered]
+
+
 def oracle_for(session: Session, case: Case, constraints: dict[str, Constraints]) -> DoubleOracle:
     """The search for these buyers' mixes, from a stand-in for any that has no force yet."""
     mounted = {buyer: buyers_in(case)[buyer].table.mounted for buyer in constraints}
     for buyer in (buyer for buyer in open_buyers(case) if buyer in constraints):
         case = with_stand_in(case, buyer)
-    choosing = {b: own for b, own in constraints.items() if ForceSpace(case, b, own).kinds}
+    choosing = {}
+    for buyer, own in constraints.items():
+        own = dataclasses.replace(own, only=own.only or usual_choices(case, buyer))
+        if own.only and ForceSpace(case, buyer, own).kinds:
+            choosing[buyer] = own
     if len(choosing) > MOST_BUYERS:
         cause = f"the players can spend {MOST_BUYERS} buyers' budgets, and not {len(choosing)}"
         raise InputError(f"{cause}; give some a `fill`", "sides", case.label)

@@ -9,7 +9,7 @@ import pytest
 
 import experiments as ex
 from experiments.forces import double_oracle, equilibrium, open_budgets
-from tests.cases import FOLDER
+from tests.cases import FOLDER, case
 
 MARKET = str(FOLDER / "market.toml")
 QUIET = {"progress": False}
@@ -110,8 +110,8 @@ def test_buy_finds_the_best_units_and_its_keys_give_them_back(tmp_path, searches
     for block in (tmp_path / "found/bought.toml").read_text().split("\n\n")[1:]:
         text = text.replace(block.splitlines()[0], block)
     (tmp_path / "pasted.toml").write_text(text)
-    for case, settings in ((tmp_path / "pasted.toml", {}), (MARKET, found.settings)):
-        assert ex.run(case, set=settings, games=2, **QUIET).record.forces == forces
+    for name, settings in ((tmp_path / "pasted.toml", {}), (MARKET, found.settings)):
+        assert ex.run(name, set=settings, games=2, **QUIET).record.forces == forces
     assert len(searches) == 1
 
 
@@ -124,7 +124,7 @@ def test_buy_sets_aside_a_given_force_but_for_what_is_kept():
 
 
 @pytest.mark.parametrize(
-    ("case", "options", "cause"),
+    ("name", "options", "cause"),
     [
         ("icepick", {}, "no side has a budget"),
         ("mark-iii-attack", {"side": "attacker"}, "no budget with a choice"),
@@ -133,9 +133,9 @@ def test_buy_sets_aside_a_given_force_but_for_what_is_kept():
         (MARKET, {"games": 5}, "--games"),
     ],
 )
-def test_a_bad_request_to_buy_is_refused(case, options, cause):
+def test_a_bad_request_to_buy_is_refused(name, options, cause):
     with pytest.raises(ex.InputError, match=cause):
-        ex.buy(case, **options)
+        ex.buy(name, **options)
 
 
 def test_an_open_budget_is_bought_once_and_every_command_plays_that(desk, searches):
@@ -185,3 +185,13 @@ def test_dirtside_has_open_budgets_too():
     options = {"unset": "sides.defender.fill", "set": {"sides.defender.budget.armor": 4}}
     options["set"]["sides.defender.may_buy"] = ["medium-tank", "heavy-tank"]
     assert ex.run("dirtside-assault", games=2, **options, **QUIET).record.forces["defender"]
+
+
+def test_armor_units_buy_an_ogre_only_if_it_is_offered():
+    def choices(*settings):
+        return open_budgets.usual_choices(case(*settings), "defender")
+
+    assert {"gev", "howitzer"} <= {*choices()}
+    assert "mark-i" not in choices()
+    assert "mark-i" in choices("sides.defender.fill.mark-i=1")
+    assert "mark-i" in choices("sides.defender.only.armor=ogre or move > 0")
