@@ -30,15 +30,17 @@ def _cache_name(session: Session, case: Case) -> str:
 def usual_choices(case: Case, buyer: str) -> list[str]:
     """The units among which a buyer chooses by default, in a case with any stand-in in place.
 
-    Armor units do not buy an Ogre, unless the scenario offers the buyer one.
+    Armor units buy no Ogre and no cruise missile, unless the scenario offers the buyer one.
     """
     part, units = buyers_in(case)[buyer], case.known_units
     kinds = ForceSpace(case, buyer, Constraints()).kinds
     in_own_pools = (name for pool in part.table.pools.values() for name in pool.members)
     offered = {*(part.table.may_buy or ()), *part.purchase.counts, *in_own_pools}
+    ogres = {name for name in kinds if units[name].category == "ogre"}
     if any("ogre" in test for test in part.table.only.values()):
-        return kinds
-    return [name for name in kinds if units[name].category != "ogre" or name in offered]
+        offered |= ogres
+    launchers = {name for name in kinds if dict(units[name]).get("after_launch")}
+    return [name for name in kinds if name in offered or name not in ogres | launchers]
 
 
 def oracle_for(session: Session, case: Case, constraints: dict[str, Constraints]) -> DoubleOracle:

@@ -143,7 +143,7 @@ class PriceList(Study):
 
     def __str__(self) -> str:
         parts = [
-            wording.bullets("Verdict", self._record.verdict),
+            "Verdict: " + "\n".join(self._record.verdict),
             self._heading(),
             self._prices_text(),
             self._by_case_text(),

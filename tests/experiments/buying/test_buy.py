@@ -192,6 +192,6 @@ def test_armor_units_buy_an_ogre_only_if_it_is_offered():
         return open_budgets.usual_choices(case(*settings), "defender")
 
     assert {"gev", "howitzer"} <= {*choices()}
-    assert "mark-i" not in choices()
+    assert not {"mark-i", "missile-crawler"} & {*choices()}
     assert "mark-i" in choices("sides.defender.fill.mark-i=1")
     assert "mark-i" in choices("sides.defender.only.armor=ogre or move > 0")

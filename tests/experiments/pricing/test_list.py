@@ -39,7 +39,7 @@ def test_copies_planted_at_half_and_at_double_return_to_the_price_of_the_origina
     gaps = found.gaps.loc[LABEL]
     assert gaps.loc["rounded", "high"] < gaps.loc["listed", "low"]
     assert found.manifest.games <= 10_000
-    assert str(found).startswith("Verdict\n- With heavy-tank held at 6 VP")
+    assert str(found).startswith("Verdict: With heavy-tank held at 6 VP")
 
 
 def test_the_saved_unit_table_loads_and_changes_only_prices(saved):
