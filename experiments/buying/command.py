@@ -100,6 +100,10 @@ def buy(
         found = BuyingRecord(
             bought={buyer: dict(keys) for buyer, keys in oracle.bought.items()},
             keys={buyer: parts[buyer].key for buyer in constraints},
+            replaced={
+                buyer: {"force": list(part.table.force), "fill": list(part.table.fill)}
+                for buyer, part in buyers_in(plain).items()
+            },
             forces={
                 buyer: [(float(draw.chance), draw.counts) for draw in parts[buyer].purchase.draws]
                 for buyer in constraints

@@ -27,6 +27,7 @@ class BuyingRecord(pydantic.BaseModel):
 
     bought: dict[str, dict[str, Any]]  # the new keys of its table
     keys: dict[str, str]  # the path of that table
+    replaced: dict[str, dict[str, list[str]]]  # the units that its `force` and its `fill` listed
     forces: dict[str, list[tuple[float, dict[str, int]]]]  # each after its chance
     answers: list[Answer]
 
@@ -55,11 +56,15 @@ class Buying(Study):
     def __init__(self, manifest: StudyManifest, cases: list[Run]) -> None:
         super().__init__(manifest, cases)
         self._record = record = BuyingRecord.model_validate(manifest.study)
-        self.settings = {
-            f"{record.keys[buyer]}.{key}": value
-            for buyer, keys in record.bought.items()
-            for key, value in {"fill": {}, **keys}.items()
-        }
+        self.settings: dict[str, Any] = {}
+        for buyer, keys in record.bought.items():
+            # A setting is merged into a table, so it must zero what was there.
+            tables = {
+                key: dict.fromkeys(units, 0) | keys.get(key, {})
+                for key, units in record.replaced[buyer].items()
+            }
+            own = {key: value for key, value in (keys | tables).items() if value != {}}
+            self.settings |= {f"{record.keys[buyer]}.{key}": value for key, value in own.items()}
 
     def _forces(self, buyer: str) -> list[tuple[float, dict[str, int]]]:
         return sorted(self._record.forces[buyer], key=lambda pair: -pair[0])

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from experiments.core.chances.learning import LEAST_GAMES, THOROUGH, learn_chances
 from experiments.core.chances.model import teams_of
+from experiments.core.chances.onlooker import Onlooker
 from experiments.core.play.progress import Advance
 from experiments.core.replays import saved
 from experiments.core.results.games import Games
@@ -24,7 +25,6 @@ from experiments.explanations.contrasts import Reasons, find_contrasts
 from experiments.explanations.harm import Harm, HarmTally
 from experiments.explanations.set_ups import SetUps, SetUpTally
 from policies.baselines.by_lot import choosing_by_lot
-from policies.onlookers.onlooker import Onlooker
 from policies.onlookers.sheet import HEADINGS, Heading
 from simcore.core.engine import Engine, engine_for
 from simcore.core.log.scene import all_units, describe_scene

@@ -247,7 +247,7 @@ def _fills(side: Buyer, units: Mapping[str, UnitCard], key: str) -> dict[Pool, F
 
 def _mixed(side: Buyer, units: Mapping[str, UnitCard], key: str) -> Purchase:
     """The draws of every `fill` in a `mix`, each at its chance."""
-    if side.fill:
+    if any(side.fill.values()):
         raise InputError("give `fill` or `mix`, not both", f"{key}.mix")
     whole = sum(exact(entry.chance) for entry in side.mix)
     draws: dict[str, Draw] = {}

@@ -109,7 +109,7 @@ def test_leftovers_buy_at_the_exchanged_price():
 def test_evening_gives_to_the_enemy_and_not_to_the_ally():
     lopsided = case("sides.army.budget.armor=12", name=COALITION, unset=NO_CHOICE)
     evened = rebalance(
-        lopsided, ScoreEstimator(Session(0, 1, False), seat_players(lopsided, {}), "militia"), 0
+        lopsided, ScoreEstimator(Session(0, 1, False), seat_players(lopsided, {}), "militia"), 1600
     )
     assert purchase_of(evened.case, "army") == purchase_of(lopsided, "army")
     assert "the raider's tanks armor budget" in evened.note

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from experiments.core.chances.logistic import Numbers
 from experiments.core.chances.model import ChanceModel, Sample, fit_model
-from policies.onlookers.onlooker import Onlooker
+from experiments.core.chances.onlooker import Onlooker
 from policies.onlookers.sheet import Heading
 from simcore.core.case import Case
 from simcore.core.engine import Engine, Player, engine_for

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from experiments.core.chances.logistic import Numbers, fit_logistic
-from policies.onlookers.onlooker import Rows
+from experiments.core.chances.onlooker import Rows
 from policies.onlookers.sheet import HEADINGS, Heading
 from simcore.constants.limits import MAX_SIDES
 from simcore.core.case import Case

@@ -195,3 +195,12 @@ def test_armor_units_buy_an_ogre_only_if_it_is_offered():
     assert not {"mark-i", "missile-crawler"} & {*choices()}
     assert "mark-i" in choices("sides.defender.fill.mark-i=1")
     assert "mark-i" in choices("sides.defender.only.armor=ogre or move > 0")
+
+
+def test_its_settings_replace_the_force_and_fill_of_a_file():
+    found = ex.buy("forlorn-hope", side="attacker", unit="infantry", games=200, **QUIET)
+    again = ex.run("forlorn-hope", set=found.settings, games=2, **QUIET)
+    assert again.record.forces == found.cases[0].record.forces
+    found = ex.buy("mark-iii-attack", unit="gev", games=200, **QUIET)
+    again = ex.run("mark-iii-attack", set=found.settings, games=2, **QUIET)
+    assert again.record.forces["defender"] == {"gev": 12, "infantry": 20}

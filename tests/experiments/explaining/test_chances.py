@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from experiments.core.chances import onlooker as onlookers
 from experiments.core.chances.learning import Effort, learn_chances
 from experiments.explanations.closeness import Course, calibration_of, closeness_of
 from policies.catalog import find_player
-from policies.onlookers import onlooker as onlookers
 from policies.onlookers.sheet import HEADINGS, Heading
 from simcore.core.engine import engine_for
 from simcore.loading.cases import load_case

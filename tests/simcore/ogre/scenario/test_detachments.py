@@ -146,7 +146,7 @@ def test_a_budget_of_nothing_may_leave_a_detachment_empty():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("detachments.x.budget.armor = 2", "detachments.x.force: the detachment has no units"),
+        ("detachments.x.stage = 2", "detachments.x.force: the detachment has no units"),
         ("roll_for_option = true", "roll_for_option: it needs two options"),
         ("ally = 'blue'", "ally: nobody is left to be the enemy"),
         ("ally = 'red'", "ally: unknown side with no `ally` of its own"),

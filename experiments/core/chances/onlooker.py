@@ -30,7 +30,7 @@ class Onlooker:
             self._watch = functools.partial(board_game.watch, engine.setup, frame, seats, sheet)
             features = board_game.FEATURES
         else:
-            from policies.onlookers import dirtside
+            from policies.dirtside import onlooker as dirtside
 
             self._watch = functools.partial(dirtside.watch, engine.setup, frame, sheet)
             features = dirtside.FEATURES
