@@ -109,6 +109,7 @@ def buy(
                 for buyer in constraints
             },
             answers=oracle.answers,
+            scores=oracle.scores,
         )
         notes = [
             f"The {buyer} chose among {wording.listing(ForceSpace(opened, buyer, own).kinds)}."

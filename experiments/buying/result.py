@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import pydantic
 
-from experiments.core.arguments.purchases import buyer_words
+from experiments.core.arguments.purchases import buyer_words, side_of_buyer
 from experiments.core.results import wording
 from experiments.core.results.run import Run
 from experiments.core.results.study import Study, StudyManifest
@@ -15,6 +15,9 @@ from simcore.scenario.files.toml_text import inline_value
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+_LARGE_FALL = 0.05
 
 
 def _counts(table: dict[str, float]) -> str:
@@ -30,6 +33,7 @@ class BuyingRecord(pydantic.BaseModel):
     replaced: dict[str, dict[str, list[str]]]  # the units that its `force` and its `fill` listed
     forces: dict[str, list[tuple[float, dict[str, int]]]]  # each after its chance
     answers: list[Answer]
+    scores: dict[str, float]  # with the mixes, between the players that searched
 
     def as_toml(self) -> str:
         """Each buyer's new keys, under the heading of its table."""
@@ -90,6 +94,14 @@ class Buying(Study):
         return {"forces": self.forces, "answers": self.answers, "score": self.cases[0].score}
 
     def _standing(self) -> str:
+        """How far the purchase can be trusted."""
+        for buyer, before in self._record.scores.items():
+            after = self.cases[0]._score(side_of_buyer(buyer))
+            if after.high < before and before - after.value > _LARGE_FALL:
+                return (
+                    f"But the {buyer_words(buyer)} scored {before:.0%} in the search, and "
+                    f"{after.value:.0%} in the final games, so its purchase is not to be trusted."
+                )
         last = self._record.answers[-len(self._record.bought) :]
         if gainers := [answer for answer in last if answer.is_gain]:
             best = max(gainers, key=lambda answer: answer.gain)

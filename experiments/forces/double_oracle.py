@@ -84,6 +84,15 @@ class DoubleOracle:
             for space, forces, mix in zip(self._spaces, self._forces, self._mixes, strict=True)
         }
 
+    @property
+    def scores(self) -> dict[str, float]:
+        """Each buyer's score with the mixes, between the players that searched."""
+        tables = self._tables()[1]
+        return {
+            buyer: float(payoffs_against(tables[place], self._mixes, place) @ self._mixes[place])
+            for place, buyer in enumerate(self._buyers)
+        }
+
     def _facing_mixes(self, buyer: str) -> ForceSpace:
         others = {name: keys for name, keys in self.bought.items() if name != buyer}
         return self._space(with_bought(self._case, others), buyer)

@@ -204,3 +204,13 @@ def test_its_settings_replace_the_force_and_fill_of_a_file():
     found = ex.buy("mark-iii-attack", unit="gev", games=200, **QUIET)
     again = ex.run("mark-iii-attack", set=found.settings, games=2, **QUIET)
     assert again.record.forces["defender"] == {"gev": 12, "infantry": 20}
+
+
+def test_a_purchase_that_does_far_worse_in_the_final_games_is_not_trusted():
+    found = ex.buy(MARKET, games=3000, **QUIET)
+    assert found._record.scores["red"] == pytest.approx(
+        found.cases[0].score["value"]["red"], abs=0.1
+    )
+    assert "not to be trusted" not in found.verdict
+    found._record.scores["blue"] = 0.9
+    assert "the blue scored 90% in the search" in found.verdict
