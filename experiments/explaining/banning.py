@@ -1,13 +1,13 @@
 """Reads `--without`, and makes the cases in which a side may not use a rule or a unit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from experiments.core.arguments.cases import labelled, names_in, side_of
 from experiments.core.arguments.purchases import altered, buyers_in
 from experiments.core.results.run import Run
 from experiments.core.statistics.intervals import Estimate
-from experiments.explanations.bans import BanCost
+from experiments.explanations.bans import BanCost, Bans
 from simcore.core.case import Case
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario.files.names import matched
@@ -35,13 +35,13 @@ class Ban(NamedTuple):
 
     side: str
     words: str
-    case: Case | None  # None if the side could not have used it
+    case: Case
     events: Sequence[str] = ()  # that show its use; a unit needs none
 
     def is_used_in(self, run: Run) -> bool:
         """Whether there is anything for the ban to take away."""
         columns = [f"{self.side}.{event}" for event in self.events]
-        return self.case is not None and (not columns or run._rows.with_any(columns) > 0)
+        return not columns or run._rows.with_any(columns) > 0
 
 
 def _zeroed(table: DetachmentTable, banned: set[str]) -> dict[str, Any]:
@@ -67,21 +67,25 @@ def _without_units(case: Case, side: str, banned: set[str]) -> Case | None:
     if not held & banned:
         return None
     for buyer in [name for name, part in buyers_in(case).items() if part.side == side]:
-        table = case.scenario.sides[side] if buyer == side else buyers_in(case)[buyer].table
-        case = altered(case, buyer, **_zeroed(table, banned))
+        case = altered(case, buyer, **_zeroed(buyers_in(case)[buyer].table, banned))
     return case
 
 
-def _ban(case: Case, side: str, what: str) -> Ban:
-    if what in _RULES:
-        rule, banned = _RULES[what], getattr(case.scenario.sides[side], "may_not", [])
-        may_not = list(dict.fromkeys([*banned, rule.key]))
-        return Ban(side, rule.words, altered(case, side, may_not=may_not), rule.events)
+def _ban(case: Case, side: str, what: str) -> Ban | None:
+    """One side's ban, or None if it has no such unit."""
+    if rule := _RULES.get(what):
+        may_not = list(dict.fromkeys([*case.scenario.sides[side].may_not, rule.key]))
+        return _labelled(side, rule.words, altered(case, side, may_not=may_not), rule.events)
     packs = {kind for kind, unit in case.units.items() if unit.category == "pack"}
-    return Ban(side, what, _without_units(case, side, packs if what == PACKS else {what}))
+    without = _without_units(case, side, packs if what == PACKS else {what})
+    return None if without is None else _labelled(side, what, without)
 
 
-def _bans_in(text: str, case: Case) -> Iterator[Ban]:
+def _labelled(side: str, words: str, case: Case, events: Sequence[str] = ()) -> Ban:
+    return Ban(side, words, labelled(case, f"{case.label}, the {side} without {words}"), events)
+
+
+def _bans_in(text: str, case: Case) -> list[Ban]:
     whose, _, typed = text.rpartition("=")
     sides = [side_of(case, whose.strip(), "--without")] if whose else list(case.scenario.sides)
     rules = [*_RULES, PACKS] if case.scenario.ruleset == BOARD_GAME else []
@@ -89,13 +93,9 @@ def _bans_in(text: str, case: Case) -> Iterator[Ban]:
     what = matched(case.names.unit(typed.strip()), [*known, *_ALSO])
     if (what := what if what in known else _ALSO.get(what, what)) not in known:
         raise InputError(unknown("rule or unit in play", typed.strip(), known))
-    bans = [_ban(case, side, what) for side in sides]
-    if not any(ban.case for ban in bans):
+    if not (bans := [ban for side in sides if (ban := _ban(case, side, what))]):
         raise InputError(f"the {sides[0]} has no {what}" if whose else f"no side has {what}")
-    for ban in bans:
-        if ban.case is not None:
-            label = f"{case.label}, the {ban.side} without {ban.words}"
-            yield ban._replace(case=labelled(ban.case, label))
+    return bans
 
 
 def read_bans(without: str | Sequence[str] | None, case: Case) -> list[Ban]:
@@ -110,7 +110,7 @@ def read_bans(without: str | Sequence[str] | None, case: Case) -> list[Ban]:
     return list(bans.values())
 
 
-def cost_of(ban: Ban, run: Run, banned: Run | None, among: int) -> BanCost:
+def _cost_of(ban: Ban, run: Run, banned: Run | None, among: int) -> BanCost:
     """What a ban costs its side, given the run without it and any run with it."""
     change = run._change_to(banned, ban.side, among).whole if banned else Estimate(0, 0, 0)
     return BanCost(
@@ -123,3 +123,11 @@ def cost_of(ban: Ban, run: Run, banned: Run | None, among: int) -> BanCost:
         low=change.low,
         high=change.high,
     )
+
+
+def measure(bans: list[Ban], run: Run, play: Callable[[Case], Run]) -> tuple[Bans, list[Run]]:
+    """The cost of each ban, and the runs of those that take something away."""
+    runs = [play(ban.case) if ban.is_used_in(run) else None for ban in bans]
+    played = [each for each in runs if each is not None]
+    costs = [_cost_of(ban, run, own, len(played)) for ban, own in zip(bans, runs, strict=True)]
+    return Bans(costs=costs), played

@@ -1,10 +1,12 @@
 """`explain`."""
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 from typing import Any, Unpack, cast
 
 from experiments.core.arguments.cases import CaseLike, side_of, whole_number
+from experiments.core.chances.logistic import Numbers
 from experiments.core.commands.request import PlayOptions, Request, with_options
 from experiments.core.play.progress import compile_notice, progress_bar
 from experiments.core.play.session import Session, Trial
@@ -17,7 +19,6 @@ from experiments.core.results.run import Run
 from experiments.explaining import banning, spreads
 from experiments.explanations import reading
 from experiments.explanations.bands import with_proposal
-from experiments.explanations.bans import Bans
 from experiments.explanations.result import Explanation
 from experiments.loading.stored import run_in, stored_result
 from simcore.core.case import Case
@@ -53,6 +54,31 @@ def _played_afresh(
     ]
     seated = StudyPractice(session, [case], novices).seated(novices)
     return session.runs([Trial(case, seated, games, seed)])[0]
+
+
+def _try_changes(
+    session: Session,
+    case: Case,
+    players: Sequence[Player],
+    run: Run,
+    findings: reading.Findings,
+    spread: Numbers | None,
+    bans: list[banning.Ban],
+) -> tuple[list[Run], list[str]]:
+    """Add any new bands and bans to the findings. Returns all the runs, and their notes."""
+    play = functools.partial(_played_afresh, session, players=players, games=run.count)
+    runs, notes = [run], list(run.notes)
+    if spread is not None:
+        proposal = spreads.propose(case, run, spread, lambda c: play(c, seed=session.fresh_seed()))
+        findings.bands = with_proposal(findings.bands, proposal.case, proposal.levels)
+        runs.append(proposal.run)
+    if bans:
+        findings.bans, banned = banning.measure(bans, run, play)
+        runs += banned
+        notes += [f"{own.label}: {n}" for own in banned for n in own.notes if "unspent." in n]
+    if runs[1:] and not any(player.practice for player in players):
+        notes.append(_NOT_PRACTISED)
+    return runs, notes
 
 
 def _reopened(run: Run, trust: Trust) -> tuple[Case, list[Player]]:
@@ -122,29 +148,8 @@ def explain(
             with progress_bar("Reading the games", total, session.progress) as advance:
                 findings = reading.read_games(run, engine, side, session.threads, advance)
 
-        runs, notes, files = [run], list(run.notes), {}
-        if wanted is not None:
-            size = run.count
-            proposal = spreads.propose(
-                opened,
-                run,
-                wanted,
-                lambda banded: _played_afresh(session, banded, players, size, session.fresh_seed()),
-            )
-            runs.append(proposal.run)
-            findings.bands = with_proposal(findings.bands, proposal.case, proposal.levels)
-            files[_BANDS_FILE] = spreads.levels_file(findings.bands)
-        if bans:
-            used = [ban for ban in bans if ban.is_used_in(run)]
-            findings.bans = Bans(costs=[])
-            for ban in bans:
-                banned = None
-                if ban in used and ban.case is not None:
-                    runs.append(banned := _played_afresh(session, ban.case, players, run.count))
-                    notes += [f"{banned.label}: {n}" for n in banned.notes if "unspent." in n]
-                findings.bans.costs.append(banning.cost_of(ban, run, banned, len(used)))
-        if runs[1:] and not any(player.practice for player in players):
-            notes.append(_NOT_PRACTISED)
+        runs, notes = _try_changes(session, opened, players, run, findings, wanted, bans)
+        files = {} if wanted is None else {_BANDS_FILE: spreads.levels_file(findings.bands)}
 
         shares = None if wanted is None else ",".join(f"{100 * share:.10g}" for share in wanted)
         own = {"games": games, "side": side, "spread": shares, "without": without}

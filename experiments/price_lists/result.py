@@ -142,15 +142,9 @@ class PriceList(Study):
         return wording.table([["Worth in each case", *cases], *rows]) if cases[1:] else ""
 
     def __str__(self) -> str:
-        parts = [
-            "Verdict: " + "\n".join(self._record.verdict),
-            self._heading(),
-            self._prices_text(),
-            self._by_case_text(),
-            "\n".join(line for gap in self._record.gaps for line in gap_lines(gap)),
-            wording.bullets("Notes", self.notes),
-        ]
-        return "\n\n".join(filter(None, parts))
+        gaps = "\n".join(line for gap in self._record.gaps for line in gap_lines(gap))
+        parts = self._heading(), self._prices_text(), self._by_case_text(), gaps
+        return self._printed(*parts, verdict="\n".join(self._record.verdict))
 
     def _repr_html_(self) -> str:
         return wording.page(self.verdict, self._heading(), self.prices, self.gaps, self.notes)

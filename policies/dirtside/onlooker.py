@@ -2,7 +2,7 @@
 
 from enum import auto
 
-from policies.onlookers.sheet import CELLS, HEADINGS, Heading, Sheet
+from policies.onlookers.sheet import HEADINGS, Heading, Sheet, has_room, new_row
 from simcore.constants.limits import NOWHERE
 from simcore.dirtside.rules.ending import fact_of, judge, must_destroy
 from simcore.dirtside.rules.turn import call_advance
@@ -81,11 +81,8 @@ def watch(setup: Setup, frame: SimState, sheet: Sheet) -> bool:
     """Play on, with a row for each go, until the sheet is full. Returns whether play is over."""
     game = frame.game
     sheet.rows = 0
-    while game.step != Step.OVER and (sheet.rows + 1) * sheet.width <= CELLS:
-        at = sheet.rows * sheet.width
-        sheet.rows += 1
-        for k in range(sheet.width):
-            sheet.cells[at + k] = 0.0
+    while game.step != Step.OVER and has_room(sheet):
+        at = new_row(sheet)
         sheet.cells[at + Heading.TURN] = 0 if game.step == Step.SET_UP else game.turn
         dice = frame.dice.stream.counter
         call_advance(frame.advance, setup, frame)

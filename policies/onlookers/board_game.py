@@ -6,7 +6,7 @@ from policies.learner.evaluation import expected
 from policies.learner.network import POSITION_INPUTS, WIDTH, Outcome
 from policies.learner.observation import observe_position
 from policies.learner.workspace import Workspace, workspace_of
-from policies.onlookers.sheet import CELLS, HEADINGS, Heading, Sheet
+from policies.onlookers.sheet import HEADINGS, Heading, Sheet, has_room, new_row
 from simcore.constants.limits import MAX_SIDES
 from simcore.core.engine import Engine
 from simcore.jit import allocate, kernel
@@ -59,11 +59,8 @@ def watch(setup: Setup, sim: SimState, seats: SimState, sheet: Sheet) -> bool:
     """Play on, with a row for each step, until the sheet is full. Returns whether play is over."""
     game = sim.game
     sheet.rows = 0
-    while game.step != Step.OVER and (sheet.rows + 1) * sheet.width <= CELLS:
-        at = sheet.rows * sheet.width
-        sheet.rows += 1
-        for k in range(sheet.width):
-            sheet.cells[at + k] = 0.0
+    while game.step != Step.OVER and has_room(sheet):
+        at = new_row(sheet)
         sheet.cells[at + Heading.TURN] = game.turn
         dice = sim.dice.stream.counter
         call_advance(sim.advance, setup, sim)

@@ -3,7 +3,7 @@
 from enum import auto
 from typing import Annotated
 
-from simcore.jit import F32, I32, Code, Record, Row, record
+from simcore.jit import F32, I32, Code, Record, Row, kernel, record
 
 CELLS = 1 << 18
 
@@ -28,3 +28,19 @@ class Sheet(Record):
     width: I32
     rows: I32
     cells: Annotated[Row[F32], CELLS]
+
+
+@kernel
+def has_room(sheet: Sheet) -> bool:
+    """Whether another row fits."""
+    return (sheet.rows + 1) * sheet.width <= CELLS
+
+
+@kernel
+def new_row(sheet: Sheet) -> int:
+    """Add a row of zeros, and return the place of its first cell."""
+    at = sheet.rows * sheet.width
+    sheet.rows += 1
+    for k in range(sheet.width):
+        sheet.cells[at + k] = 0.0
+    return at

@@ -15,6 +15,7 @@ from scipy import special
 
 from experiments.core.chances.logistic import Numbers, fit_logistic
 from experiments.core.chances.onlooker import Rows
+from experiments.core.play.fitness import worth_of_levels
 from policies.onlookers.sheet import HEADINGS, Heading
 from simcore.constants.limits import MAX_SIDES
 from simcore.core.case import Case
@@ -36,10 +37,7 @@ def teams_of(case: Case) -> list[str]:
 
 def scores_by_level(case: Case) -> Numbers:
     """By victory level and team: 1 for a win, and a share of a draw."""
-    winners = [level.winner for level in case.scenario.victory]
-    return np.array(
-        [[case.even if w is None else w == team for team in teams_of(case)] for w in winners], float
-    )
+    return np.array([worth_of_levels(case, team) for team in teams_of(case)]).T
 
 
 def _inputs_of(case: Case, rows: Rows) -> Rows:
