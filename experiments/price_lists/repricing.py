@@ -16,7 +16,8 @@ from simcore.scenario.units.cards import Pool, UnitCard
 
 Prices = Mapping[str, float]  # VP, by unit
 
-_BUYING_KEYS = ("budget", "force", "fill", "mounted")  # all that a price list changes in a table
+# All that a price list changes in a table.
+_BUYING_KEYS = ("budget", "force", "fill", "mix", "mounted")
 
 
 def with_prices(case: Case, prices: Prices) -> Scenario:

@@ -214,3 +214,17 @@ def test_a_purchase_that_does_far_worse_in_the_final_games_is_not_trusted():
     assert "not to be trusted" not in found.verdict
     found._record.scores["blue"] = 0.9
     assert "the blue scored 90% in the search" in found.verdict
+
+
+def test_a_price_lists_own_mixes_take_the_place_of_the_buyers():
+    """The armor goes to the listed units alone, and the infantry is still filled."""
+    settings = {
+        "sides.red.mix": [{"fill": {"ace": 1, "infantry": 1}}],
+        "sides.red.budget.infantry": 2,
+        "sides.red.may_buy": ["heavy-tank", "dud", "ace", "infantry"],
+        "sides.blue.fill.heavy-tank": 1,
+    }
+    listed = {"list": True, "anchor": "heavy-tank", "unit": "dud", "side": "red"}
+    for run in ex.price(MARKET, set=settings, games=600, **listed, **QUIET).cases:
+        assert run.record.forces["red"]["infantry"] == 2
+        assert "ace" not in run.record.forces["red"]
