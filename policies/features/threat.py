@@ -33,7 +33,7 @@ from simcore.ogre.rules.weapons import (
     speed_of,
     working_weapons,
 )
-from simcore.ogre.state.codes import WEAPONS, Category, Disabled, Folded, Weapon
+from simcore.ogre.state.codes import WEAPONS, Category, Disabled, Folded, Sight, Weapon
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
@@ -88,6 +88,8 @@ class Threats(Record):
     source: _Source
     on_foot: HexMap
     on_armor: HexMap
+    foot_before: HexMap  # the two as they were before a laser was added
+    armor_before: HexMap
     after_retreat: HexMap  # the least threat that a second move from each hex ends in, once known
     near_foes: UnitList
 
@@ -246,6 +248,28 @@ def _add_counter(setup: Setup, game: Game, survey: Survey, foe: Foe, threats: Th
 
 
 @kernel
+def _remove_where_hidden(setup: Setup, game: Game, laser: Unit, threats: Threats) -> None:
+    """Take a laser's threat off the hexes in smoke, and a tower's off those in cover too."""
+    is_tower = setup.kinds[laser.kind].sight == Sight.TOWER
+    for at in range(setup.board.hexes):
+        is_covered = is_tower and setup.terrains[game.ground.terrain[at]].screens
+        if is_covered or game.ground.smoke[at] > game.player_turn:
+            threats.on_foot[at] = threats.foot_before[at]
+            threats.on_armor[at] = threats.armor_before[at]
+
+
+@kernel
+def _add_laser(setup: Setup, game: Game, survey: Survey, foe: Foe, threats: Threats) -> float:
+    """Add the threat of a counter that needs a line of fire, and return its attack."""
+    for at in range(setup.board.padded):
+        threats.foot_before[at] = threats.on_foot[at]
+        threats.armor_before[at] = threats.on_armor[at]
+    attack = _add_counter(setup, game, survey, foe, threats)
+    _remove_where_hidden(setup, game, game.units[foe.unit], threats)
+    return attack
+
+
+@kernel
 def _list_near_foes(setup: Setup, game: Game, survey: Survey, out: UnitList) -> int:
     """List the numbers of the foes that may be near enough, and return how many there are."""
     count = 0
@@ -281,6 +305,8 @@ def map_threats(
         threats.source.can_reply = False
         if game.units[foe.unit].category == Category.OGRE:
             attack = _add_ogre(setup, game, mind, survey, foe, guarded, threats)
+        elif setup.kinds[game.units[foe.unit].kind].sight != Sight.ANY:
+            attack = _add_laser(setup, game, survey, foe, threats)
         else:
             attack = _add_counter(setup, game, survey, foe, threats)
         if threats.source.can_reply:

@@ -191,22 +191,22 @@ def choose(mind: AgentState, head: int) -> int:
 
 
 @kernel
-def choose_with_floor(mind: AgentState) -> int:
-    """Draw an option, a zone, a route or a goal. In practice, each one's chance has a floor.
+def choose_with_floor(mind: AgentState, head: int) -> int:
+    """Draw an option, a zone, a goal or the like. In practice, each one's chance has a floor.
 
     Play after a choice that starts badly must still be learned, by both sides.
     """
     workspace = workspace_of(mind)
     candidates = workspace.candidates
     if not workspace.trace.is_kept or candidates.count == 1:
-        return choose(mind, Head.NUMBER)
+        return choose(mind, head)
     workspace.work += _DECISION_COST + candidates.count // 2
-    whole = find_chances(mind, Head.NUMBER)
+    whole = find_chances(mind, head)
     least = whole * workspace.trace.evenness / candidates.count
     raised = 0.0
     for k in range(candidates.count):
         raised += max(least, candidates.chances[k])
     chosen = _draw(mind, raised, least)
     drawn = max(least, candidates.chances[chosen]) / raised
-    record_choice(mind, Head.NUMBER, chosen, whole, drawn)
+    record_choice(mind, head, chosen, whole, drawn)
     return chosen

@@ -108,7 +108,7 @@ def choose_goal(setup: Setup, game: Game, mind: AgentState, posture: int, first:
     _list_goals(setup, game, mind, first)
     observe_subject(setup, game, mind, NOBODY)
     workspace.subject[Subject.OPPORTUNITY] = 1.0  # tells a goal from a route
-    k = choose(mind, Head.NUMBER) if is_guard else choose_with_floor(mind)
+    k = choose(mind, Head.NUMBER) if is_guard else choose_with_floor(mind, Head.NUMBER)
     goal = workspace.candidates.answers[k]
     memory.goal = goal + 1
     memory.goal_turn = NOBODY if game.step == Step.SET_UP else game.turn

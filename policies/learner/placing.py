@@ -54,6 +54,9 @@ class Feature(Code):
     FRIENDS = auto()
 
 
+SITE_FEATURES = Feature.FRIENDS + 1
+
+
 class NumberFeature(Code):
     """What the network knows about a zone, an option or a route."""
 
@@ -211,4 +214,4 @@ def choose_number(
             start = setup.regions[part.entries[k]].middle
             workspace.subject[Subject.IS_ENEMY] = part.side != mind.side
         describe_place(setup.board, start, NumberFeature.START, candidates, k)
-    return choose_with_floor(mind)
+    return choose_with_floor(mind, Head.NUMBER)

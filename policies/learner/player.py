@@ -2,6 +2,7 @@
 
 import dataclasses
 
+from policies.learner.building import choose_build
 from policies.learner.choosing import FORCED, choose, clear_features, find_chances, record_choice
 from policies.learner.firing import choose_target
 from policies.learner.goals import choose_goal
@@ -9,12 +10,11 @@ from policies.learner.moving import choose_move
 from policies.learner.network import Head
 from policies.learner.observation import look_over
 from policies.learner.placing import choose_number, choose_rally, choose_site
+from policies.learner.planning import choose_doctrine, choose_plan
 from policies.learner.subject import observe_subject
 from policies.learner.workspace import memory_of, workspace_of
 from policies.tactical.core.questions import Question
-from policies.tactical.core.stance import intent_of
 from policies.tactical.player import TACTICAL
-from simcore.constants.limits import NOBODY
 from simcore.core.dice import below
 from simcore.jit import kernel
 from simcore.ogre.state.game import Game
@@ -26,9 +26,6 @@ _OVERRULE = -5.0
 _OVERRULE_AGAIN = 0.0
 _EXPLORING_ODDS = 25  # against starting at the first question; they lengthen with each
 _MOST_TURNS_EXPLORED = 6
-_OTHER_PLAN = -2.5  # the logit of holding back or going in
-_SAME_PLAN = 2.5  # what is added if that was the last turn's plan
-_PLAN_DOUBLINGS = 1.5  # how far such a plan turns the dials of haste and caution
 
 
 @kernel
@@ -70,30 +67,14 @@ def _choose_yes_or_no(
 
 
 @kernel
-def _choose_plan(setup: Setup, game: Game, mind: AgentState) -> None:
-    """Choose for the whole side, for a turn: to hold back (-1), play as usual (0) or go in (1)."""
-    candidates = workspace_of(mind).candidates
-    memory = memory_of(mind)
-    candidates.count = 3
-    clear_features(candidates)
-    for k in range(3):
-        is_same = k - 1 == memory.plan
-        candidates.prior[k] = 0.0 if k == 1 else _OTHER_PLAN + _SAME_PLAN * is_same
-        candidates.features[k][k] = 1.0
-        candidates.features[3][k] = is_same
-    observe_subject(setup, game, mind, NOBODY)
-    memory.plan = choose(mind, Head.PLAN) - 1
-    intent_of(mind).haste = _PLAN_DOUBLINGS * memory.plan
-    intent_of(mind).caution = -_PLAN_DOUBLINGS * memory.plan
-
-
-@kernel
 def overrule(
     setup: Setup, game: Game, mind: AgentState, question: int, subject: int, suggestion: int
 ) -> int:
     """The learner's answer to a `Question`."""
     if question == Question.GOAL:
         return choose_goal(setup, game, mind, subject, suggestion)
+    if question == Question.DOCTRINE:
+        return choose_doctrine(setup, game, mind, subject)
     if question == Question.PLAN:
         memory_of(mind).is_stale = True
         if subject == 0:
@@ -105,10 +86,12 @@ def overrule(
         return choose_target(setup, game, mind)
     if question == Question.SITE:
         return choose_site(setup, game, mind, subject, suggestion)
+    if question == Question.BUILD:
+        return choose_build(setup, game, mind, subject)
     if question == Question.RALLY:
         return choose_rally(setup, game, mind, subject, suggestion)
     if question == Question.PLAN:
-        _choose_plan(setup, game, mind)
+        choose_plan(setup, game, mind)
         return suggestion
     if question >= Question.ENTRY:
         return choose_number(setup, game, mind, question, subject, suggestion)

@@ -119,6 +119,8 @@ class GameMemory(Record):
     step_key: I64  # of the step whose position is in the workspace
     is_stale: Bool  # whether a fight has changed that position
     plan: I32
+    doctrines_asked: I32  # a bit for each `Doctrine` that it has decided on
+    doctrines: I32  # a bit for each that it follows
     overruled: I64  # a bit for each question of yes or no on which it last overruled `tactical`
     asked: I32  # how many such questions there have been
     explored: I32  # in practice, the one on which it overrules for some turns, to see what follows

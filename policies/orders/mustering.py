@@ -54,8 +54,8 @@ def _waiting_carrier(setup: Setup, game: Game, side: int, load: Unit) -> int:
 
 
 @kernel
-def order_loading(setup: Setup, game: Game, mind: AgentState, category: int) -> bool:
-    """Put one waiting unit of a category aboard a transport. Riders cannot fire a missile."""
+def order_loading(setup: Setup, game: Game, mind: AgentState, category: int, loaded: bool) -> bool:
+    """Put one waiting unit of a category aboard a transport: one with a missile, or one without."""
     side = setup.sides[mind.side]
     if side.most_carried <= 1:
         return False
@@ -63,7 +63,7 @@ def order_loading(setup: Setup, game: Game, mind: AgentState, category: int) -> 
         unit = game.units[index]
         free = is_mustering(setup, game, index) and unit.carrier == NOBODY and unit.squads == 1
         can_ride = unit.category == category and setup.kinds[unit.kind].bulk > 0
-        if free and can_ride and not unit.loaded:
+        if free and can_ride and unit.loaded == loaded:
             carrier = _waiting_carrier(setup, game, mind.side, unit)
             return carrier != NOBODY and order_task(mind.order, Verb.MOUNT, index, carrier)
     return False
@@ -102,9 +102,9 @@ def order_freight(setup: Setup, game: Game, mind: AgentState) -> bool:
     enters = setup.detachments[game.mustering].enters
     if _order_embarking(setup, game, mind, Category.VEHICLE):
         return True
-    if enters and order_loading(setup, game, mind, Category.VEHICLE):
+    if enters and order_loading(setup, game, mind, Category.VEHICLE, False):
         return True
-    if enters and order_loading(setup, game, mind, Category.PACK):
+    if enters and order_loading(setup, game, mind, Category.PACK, False):
         return True
     return _order_embarking(setup, game, mind, Category.INFANTRY)
 

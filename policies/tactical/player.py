@@ -51,8 +51,8 @@ from policies.tactical.core.deployment import deploy
 from policies.tactical.core.firing import fire, overrun_fire, plan_fire
 from policies.tactical.core.move_order import queue_of
 from policies.tactical.core.movement import move, plan_moves
+from policies.tactical.core.mustering import muster_mounted
 from policies.tactical.core.routes import choose_entry, routes_of
-from policies.tactical.core.transport import muster_mounted
 from policies.tactical.core.weights import load_weights
 from simcore.constants.limits import NOWHERE
 from simcore.core.engine import Player

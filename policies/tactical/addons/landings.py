@@ -11,6 +11,7 @@ from policies.features.objective import place_of
 from policies.orders.placing import may_land
 from policies.tactical.addons.beaches import is_barred_from_shore, order_best_landing, way_ashore
 from policies.tactical.core.blackboard import blackboard_of, objective_of, reach_of
+from policies.tactical.core.doctrines import Doctrine, follows
 from policies.tactical.core.stance import choose_objective
 from policies.tactical.core.weights import weights_of
 from simcore.constants.limits import GROUP, MAX_SPAN, MAX_UNITS, NOBODY, NOWHERE, UnitList
@@ -154,9 +155,7 @@ def _smoke_score(setup: Setup, game: Game, side: int, at: int, is_shelled: bool)
 
 
 @kernel
-def _order_sailing(
-    setup: Setup, game: Game, mind: AgentState, index: int, needs_smoke: bool
-) -> bool:
+def _order_sailing(setup: Setup, game: Game, mind: AgentState, index: int, stacks: bool) -> bool:
     craft = game.units[index]
     best = NOWHERE
     most = 0.0
@@ -166,7 +165,7 @@ def _order_sailing(
     reach = reach_of(mind)
     find_reach(setup, game, index, reach)
     is_shelled = craft.hex != NOWHERE and _is_under_guns(setup, game, mind.side, craft.hex)
-    dispersal = weights_of(mind.weights).dispersal if is_shelled or not needs_smoke else 0.0
+    dispersal = weights_of(mind.weights).dispersal if is_shelled or not stacks else 0.0
     middle = place_of(setup, objective_of(mind))
     for k in range(reach.count):
         at = reach.hexes[k]
@@ -176,7 +175,7 @@ def _order_sailing(
         score = -travel[at] / TRAVEL_POINT - dispersal * crowd
         if middle != NOWHERE:
             score -= _CONVERGING * setup.board.distance[middle][at]
-        if needs_smoke and travel[at] > 0:
+        if stacks and travel[at] > 0:
             score += _smoke_score(setup, game, mind.side, at, is_shelled)
         is_gain = craft.hex == NOWHERE or travel[at] < travel[craft.hex] + is_shelled
         if is_gain and (best == NOWHERE or score > most):
@@ -291,7 +290,9 @@ def _mark_members(setup: Setup, game: Game, mind: AgentState) -> None:
     for index in range(side.first_unit, side.end_unit):
         unit = game.units[index]
         is_wanted = _is_swimming_engineer(setup, game, index) and unit.hex != NOWHERE
-        is_held = turns >= 0 and (is_wanted or _is_early(setup, game, index, turns - lead))
+        is_early = turns >= 0 and _is_early(setup, game, index, turns - lead)
+        waits = is_early and not follows(setup, game, mind, Doctrine.ESCORTED_FLEET)
+        is_held = waits or (turns >= 0 and is_wanted)
         # An empty craft does not sail with the fleet, but it must enter like any other unit.
         sails = is_craft(setup, unit) and (unit.cargo != NOBODY or unit.hex != NOWHERE)
         fleet_of(mind).members[index] = sails or (is_held and not is_pressed)
@@ -323,6 +324,7 @@ def _order_movement(setup: Setup, game: Game, mind: AgentState) -> bool:
     side = setup.sides[mind.side]
     fleet = fleet_of(mind)
     needs_smoke = _needs_smoke(setup, game, mind.side)
+    stacks = needs_smoke and not follows(setup, game, mind, Doctrine.DISPERSED_FLEET)
     nearest = MAX_SPAN
     farthest = -1
     for k in range(fleet.craft_count):
@@ -337,7 +339,7 @@ def _order_movement(setup: Setup, game: Game, mind: AgentState) -> bool:
         for k in range(fleet.craft_count):
             craft = game.units[fleet.craft[k]]
             if _can_set_out(craft) and _hexes_offshore(setup, craft) == hexes:
-                if _order_sailing(setup, game, mind, fleet.craft[k], needs_smoke):
+                if _order_sailing(setup, game, mind, fleet.craft[k], stacks):
                     return True
     if _turns_to_land(setup, game, mind) < 0:
         return False

@@ -8,6 +8,7 @@ from policies.features.victory import deadline
 from policies.orders.placing import order_founding
 from policies.tactical.addons.factories import may_expand
 from policies.tactical.core.blackboard import blackboard_of, objective_of
+from policies.tactical.core.questions import Question, final_answer
 from policies.tactical.core.stance import strategy_of
 from policies.tactical.core.unit_values import appraise, strength_of
 from policies.tactical.core.weights import ByBranch, Stance, weights_of
@@ -46,7 +47,7 @@ _as_build_odds = overlay(BuildOdds)
 
 
 @kernel
-def _odds_of(mind: AgentState) -> BuildOdds:
+def build_odds_of(mind: AgentState) -> BuildOdds:
     return _as_build_odds(blackboard_of(mind).build_odds)
 
 
@@ -101,7 +102,7 @@ def _enemy_distance(setup: Setup, game: Game, side: int, at: int) -> int:
 
 
 @kernel
-def _output(kind: Kind) -> float:
+def output_of(kind: Kind) -> float:
     """The strength that a turn of building brings."""
     if kind.category == Category.OGRE:
         return ogre_strength(kind.treads, kind.attack) / kind.build.turns
@@ -118,7 +119,7 @@ def _best_ogre(setup: Setup, game: Game, mind: AgentState, wait: float) -> int:
     for k in range(own.build_count):
         kind = setup.kinds[own.builds[k]]
         is_fit = kind.category == Category.OGRE and kind.build.turns <= longest
-        merit = _output(kind) * kind.build.turns * (1 + jitter(mind)) if is_fit else 0.0
+        merit = output_of(kind) * kind.build.turns * (1 + jitter(mind)) if is_fit else 0.0
         if merit > most and may_order(setup, game, mind.side, own.builds[k]):
             best = own.builds[k]
             most = merit
@@ -168,16 +169,19 @@ def _build_weight(
         return 0.0
     if not _is_of_use(setup, kind) or (is_urgent and kind.build.turns > 1):
         return 0.0
-    weight = (_output(kind) / _TURNS_WORTH) ** _CHOOSINESS
+    weight = (output_of(kind) / _TURNS_WORTH) ** _CHOOSINESS
     return weight * weights_of(mind.weights).war.large if kind.build.turns > 1 else weight
 
 
 @kernel
-def choose_project(setup: Setup, game: Game, mind: AgentState, area: int) -> int:
-    """Choose what a factory builds, by lot: a branch by its share, and a unit by its output."""
+def _draw_project(setup: Setup, game: Game, mind: AgentState, area: int) -> int:
+    """Draw what a factory builds: a branch by its share, and a unit by its output.
+
+    Unless it draws an Ogre, it leaves each kind's chance in `by_build`.
+    """
     own = setup.sides[mind.side]
     weights = weights_of(mind.weights).war
-    odds = _odds_of(mind)
+    odds = build_odds_of(mind)
     nearest = _enemy_distance(setup, game, mind.side, game.areas[area].hex)
     if nearest >= weights.safe and jitter(mind) < weights.ogres:
         ogre = _best_ogre(setup, game, mind, weights.ogre_turns)
@@ -197,7 +201,23 @@ def choose_project(setup: Setup, game: Game, mind: AgentState, area: int) -> int
         if odds.by_build[k] > 0:
             share = weights.mix[branch] * odds.by_build[k] / odds.by_branch[branch]
         share *= _fire_factor(setup.kinds[own.builds[k]], air_share) ** _CHOOSINESS
+        odds.by_build[k] = share
         whole += share
         if jitter(mind) * whole < share:
             best = own.builds[k]
+    for k in range(own.build_count):
+        odds.by_build[k] /= max(whole, 1e-9)
     return _best_ogre(setup, game, mind, _ANY_WAIT) if best == NOBODY else best
+
+
+@kernel
+def choose_project(setup: Setup, game: Game, mind: AgentState, area: int) -> int:
+    """Choose what the factory of an area builds."""
+    drawn = _draw_project(setup, game, mind, area)
+    if drawn == NOBODY:
+        return NOBODY
+    own = setup.sides[mind.side]
+    if setup.kinds[drawn].category == Category.OGRE:
+        for k in range(own.build_count):
+            build_odds_of(mind).by_build[k] = own.builds[k] == drawn
+    return final_answer(setup, game, mind, Question.BUILD, area, drawn)

@@ -18,6 +18,7 @@ from policies.tactical.core.blackboard import (
     situation_of,
     survey_of,
 )
+from policies.tactical.core.doctrines import Doctrine, follows
 from policies.tactical.core.modifiers import attitude_of, race_factor
 from policies.tactical.core.stance import (
     dial,
@@ -41,6 +42,7 @@ from simcore.ogre.rules.stacks import load_of
 from simcore.ogre.rules.weapons import (
     firepower,
     full_second_speed,
+    is_silenced,
     is_stuck,
     second_speed_of,
     speed_of,
@@ -60,9 +62,10 @@ _REPAIR_RANGE = 12  # the most hexes that engineers go to an Ogre
 # The hexes by which an enemy seems farther off, if it is a side issue or cannot fight.
 _SIDE_ISSUE = 4
 _NO_FIGHTER = 200
-_AT_THE_CONVOY = (
-    8  # the hexes by which an enemy seems nearer to an escort, if it can hit the convoy
-)
+# The hexes by which an enemy seems nearer, if it can hit the convoy or is a gun that comes first.
+_AT_THE_CONVOY = 8
+_AT_THE_GUNS = 12
+_LONG_RANGE = 5
 _SPACING = 0.1  # the share of its worth that a truck or a carrier of packs pays for each stackmate
 _FOLLOWING = 0.3  # the share that a carrier of packs pays for each MP from the nearest launcher
 _COVERING = 3  # A gun whose range ends this near a goal covers the way to it.
@@ -123,6 +126,14 @@ def _threatens_convoy(setup: Setup, game: Game, side: int, enemy: Unit) -> bool:
 
 
 @kernel
+def _is_long_gun(setup: Setup, unit: Unit) -> bool:
+    """Whether a unit is a howitzer, a working laser or the like."""
+    kind = setup.kinds[unit.kind]
+    is_gun = kind.attack > 0 and unit.category != Category.OGRE and not is_silenced(kind, unit)
+    return is_gun and kind.range >= _LONG_RANGE
+
+
+@kernel
 def _choose_quarry(setup: Setup, game: Game, mind: AgentState, start: int) -> int:
     """The enemy to close with: near, and for a guard or an escort also near its charge."""
     best = NOBODY
@@ -134,14 +145,19 @@ def _choose_quarry(setup: Setup, game: Game, mind: AgentState, start: int) -> in
     for k in range(survey.foe_count):
         foe = survey.foes[k]
         distance = setup.board.distance[foe.hex]
-        cost = distance[start] + (0 if may_be_fighter(game.units[foe.unit]) else _NO_FIGHTER)
+        cost = distance[start]
+        unit = game.units[foe.unit]
+        if _is_long_gun(setup, unit) and follows(setup, game, mind, Doctrine.GUNS_FIRST):
+            cost -= _AT_THE_GUNS
+        elif not may_be_fighter(unit):
+            cost += _NO_FIGHTER
         if objective.posture == Posture.GUARD:
             cost += 2 * distance[objective.hex]
         elif has_side_issues and _is_side_issue(setup, mind, foe):
             cost += _SIDE_ISSUE
-        if game.units[foe.unit].hex == NOWHERE:  # It has been destroyed since the survey.
+        if unit.hex == NOWHERE:  # It has been destroyed since the survey.
             cost += FAR
-        elif is_escort and _threatens_convoy(setup, game, mind.side, game.units[foe.unit]):
+        elif is_escort and _threatens_convoy(setup, game, mind.side, unit):
             cost -= _AT_THE_CONVOY
         if cost < least:
             best = foe.unit
@@ -307,7 +323,8 @@ def _set_unit_goals(setup: Setup, game: Game, mind: AgentState, start: int) -> N
         goals.caution = max(goals.caution, care * weights.cargo_caution)
     if setup.pieces[profile.counter].escorted and strategy.stance == Stance.CONVOY:
         goals.spacing = care * _SPACING / GROUP
-    if unit.hex != NOWHERE and not goals.is_needed_back:
+    is_in_formation = unit.hex != NOWHERE and not goals.is_needed_back
+    if is_in_formation and not follows(setup, game, mind, Doctrine.NO_FORMATION):
         huddle = dial(weights.huddle, intent_of(mind).huddle)
         goals.huddle = care * huddle * moves.huddle
         goals.line = care * huddle * moves.line

@@ -31,7 +31,6 @@ from policies.tactical.core.stance import (
     decide_withdrawal,
     enemy_ogre_weights,
     stance_weights,
-    strategy_of,
 )
 from policies.tactical.core.supply import (
     carrying_gain,
@@ -44,7 +43,7 @@ from policies.tactical.core.supply import (
 from policies.tactical.core.targets import find_shots, price_near_foes, select_counter
 from policies.tactical.core.transport import order_dismount, order_transport
 from policies.tactical.core.unit_values import appraise, values_of
-from policies.tactical.core.weights import Stance, weights_of
+from policies.tactical.core.weights import weights_of
 from simcore.constants.limits import GROUP, MAX_HEXES, MAX_MODES, MAX_PATH, NOBODY, NOWHERE, HexList
 from simcore.jit import F64, I32, I64, Bool, Record, kernel, overlay, record
 from simcore.jit.lanes import (
@@ -386,8 +385,7 @@ def _decide(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     if is_leaving(setup, objective, counter) and order_exit(setup, game, mind, counter):
         return True
     reach = reach_of(mind)
-    is_convoy = strategy_of(mind).stance == Stance.CONVOY
-    if reach.count == 0 or (is_convoy and waits_off_map(setup, game, mind, counter)):
+    if reach.count == 0 or waits_off_map(setup, game, mind, counter):
         mark_done(game, mind, counter, True)
         return False
     select_counter(setup, game, mind, counter)

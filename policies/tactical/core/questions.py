@@ -41,6 +41,8 @@ class Question(Code):
 
     GOAL = auto()  # the answer is a goal's place in the side's list; the subject is its `Posture`
     TARGET = auto()  # the answer is a foe of the open volley, whose `Attack` is then made
+    DOCTRINE = auto()  # yes or no; the subject is the `Doctrine`
+    BUILD = auto()  # the answer is a kind; the subject is the factory's area
     PLAN = auto()  # no answer: a movement step begins or resumes; the subject is 1 for a new turn
 
 

@@ -9,7 +9,14 @@ from typing import Annotated
 import numpy as np
 
 from policies.features.hexes import jitter, lead_unit
-from policies.features.objective import Posture, convoy_hex_after, has_place, place_of, travel_map
+from policies.features.objective import (
+    Posture,
+    convoy_hex_after,
+    expected_hex,
+    has_place,
+    place_of,
+    travel_map,
+)
 from policies.features.strength import force_odds, has_arms
 from policies.features.travel import plot_route
 from policies.tactical.core.blackboard import (
@@ -19,23 +26,26 @@ from policies.tactical.core.blackboard import (
     reach_of,
     survey_of,
 )
+from policies.tactical.core.doctrines import Doctrine, follows
 from policies.tactical.core.modifiers import attitude_of
 from policies.tactical.core.questions import Question, agrees_to, final_answer
 from policies.tactical.core.stance import choose_stance, ogre_weights, strategy_of
 from policies.tactical.core.unit_values import values_of
-from policies.tactical.core.weights import weights_of
+from policies.tactical.core.weights import Stance, weights_of
 from simcore.constants.limits import MAX_HEXES, MAX_MODES, MAX_SPAN, NOBODY, NOWHERE, HexMap
 from simcore.core.dice import mix
 from simcore.jit import I32, I64, Record, Row, kernel, overlay, record
 from simcore.ogre.rules.detachments import detachment_of
 from simcore.ogre.rules.fire import is_enemy_target
-from simcore.ogre.rules.groups import may_be_fighter
+from simcore.ogre.rules.groups import is_counter, may_be_fighter
 from simcore.ogre.rules.orders import order_move
+from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.reach import can_leave_from
 from simcore.ogre.rules.stacks import is_enemy
+from simcore.ogre.rules.weapons import full_second_speed
 from simcore.ogre.state.board import TRAVEL_POINT, Region
 from simcore.ogre.state.codes import Category
-from simcore.ogre.state.game import Game
+from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
 
@@ -184,17 +194,58 @@ def choose_entry(setup: Setup, game: Game, mind: AgentState, choices: int) -> in
 
 
 @kernel
-def waits_off_map(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
+def _waits_for_escort(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
     """Whether an escorted unit waits to enter, while a strong enough escort clears the road."""
     weights = weights_of(mind.weights)
-    can_wait = setup.pieces[counter].escorted and detachment_of(setup, counter).may_wait
-    if not can_wait or game.units[objective_of(mind).convoy_leader].hex != NOWHERE:
+    has_set_out = game.units[objective_of(mind).convoy_leader].hex != NOWHERE
+    if has_set_out or not setup.pieces[counter].escorted:
         return False
     odds = force_odds(setup, game, mind.side, values_of(mind).kinds)
     waits = attitude_of(mind).patience > 0 and odds < weights.all_clear
     has_work = odds >= weights.hold_back or survey_of(mind).foe_count > 0
     waits = waits and has_work and has_arms(setup, game, mind.side)
     return agrees_to(setup, game, mind, Question.WAIT_OFF_MAP, counter, waits)
+
+
+@kernel
+def _hexes_a_turn(setup: Setup, unit: Unit) -> int:
+    return max(1, setup.kinds[unit.kind].move + full_second_speed(setup, unit))
+
+
+@kernel
+def _turns_to_objective(setup: Setup, game: Game, mind: AgentState, counter: int) -> float:
+    unit = game.units[counter]
+    at = expected_hex(setup, game, counter)
+    travel = travel_map(setup, objective_of(mind), setup.kinds[unit.kind].mode)
+    return 0.0 if at == NOWHERE else travel[at] / (TRAVEL_POINT * _hexes_a_turn(setup, unit))
+
+
+@kernel
+def _is_early(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
+    """Whether a counter would reach the objective over a turn before the far slower ones."""
+    speed = _hexes_a_turn(setup, game.units[counter])
+    turns = 0.0
+    slower = 0
+    for index in range(game.sides[mind.side].first_unit, game.sides[mind.side].end_unit):
+        unit = game.units[index]
+        if is_counter(game, index) and 2 * _hexes_a_turn(setup, unit) <= speed:
+            if is_mobile(setup, unit):
+                turns += _turns_to_objective(setup, game, mind, index)
+                slower += 1
+    return (_turns_to_objective(setup, game, mind, counter) + 1) * slower < turns
+
+
+@kernel
+def waits_off_map(setup: Setup, game: Game, mind: AgentState, counter: int) -> bool:
+    """Whether a counter that is off the map, and need not enter yet, waits there for this step."""
+    if game.units[counter].hex != NOWHERE or not detachment_of(setup, counter).may_wait:
+        return False
+    if strategy_of(mind).stance == Stance.CONVOY:
+        return _waits_for_escort(setup, game, mind, counter)
+    can_wait = has_place(objective_of(mind)) and attitude_of(mind).patience > 0
+    if mind.overrule == 0 or not can_wait or not _is_early(setup, game, mind, counter):
+        return False
+    return follows(setup, game, mind, Doctrine.SLOW_UNITS_FIRST)
 
 
 @kernel

@@ -3,7 +3,6 @@
 from policies.features.hexes import nearest_hex_of
 from policies.features.objective import Posture
 from policies.features.survey import list_foes, nearest_foe
-from policies.orders.mustering import muster, order_freight, order_loading
 from policies.tactical.core.blackboard import objective_of, survey_of, threats_of
 from policies.tactical.core.move_order import queue_of
 from policies.tactical.core.questions import Question, agrees_to
@@ -18,7 +17,7 @@ from simcore.ogre.rules.paths import is_mobile
 from simcore.ogre.rules.riding import dismount_fault, mount_fault, riders_of
 from simcore.ogre.rules.water import is_open_water
 from simcore.ogre.rules.weapons import full_second_speed
-from simcore.ogre.state.codes import Aim, Category, Disabled, Step, Verb
+from simcore.ogre.state.codes import Category, Disabled, Step, Verb
 from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.setup import Setup
@@ -39,20 +38,6 @@ def _hexes_to_go(setup: Setup, mind: AgentState, at: int) -> float:
     if objective.posture == Posture.ASSAULT:
         return min(nearest, setup.board.distance[objective.hex][at])
     return 0 if objective.posture == Posture.GUARD else nearest
-
-
-@kernel
-def muster_mounted(setup: Setup, game: Game, mind: AgentState) -> bool:
-    """Muster the side. One that is going somewhere starts with its transports full."""
-    guards = False
-    for k in range(setup.sides[mind.side].goal_count):
-        guards |= setup.sides[mind.side].goals[k].aim == Aim.GUARD
-    if order_freight(setup, game, mind):
-        return True
-    has_room_to_get_off = setup.rules.stack_load > GROUP
-    if has_room_to_get_off and not guards and order_loading(setup, game, mind, Category.INFANTRY):
-        return True
-    return muster(setup, game, mind)
 
 
 @kernel

@@ -68,3 +68,10 @@ def test_an_ogre_that_may_not_ram_threatens_no_ram():
         return with_ram - without
 
     assert [threat_of_ram(bans) for bans in ([], ["ram"])] == [4, 0]
+
+
+@pytest.mark.parametrize(("laser", "in_forest"), [("LTWR", 0), ("LTUR", 2)])
+def test_a_laser_threatens_no_hex_in_smoke_and_a_tower_none_in_cover(laser, in_forest):
+    table = position("a:HVY@1", f"l:{laser}@20", grid="..f" + "." * 17, rules={"smoke": True})
+    table.game.ground.smoke[table.hex(2)] = table.game.player_turn + 2
+    assert threat_along(table, [1, 2, 3]) == [2, 0, in_forest]
