@@ -42,9 +42,9 @@ def layout_fingerprint(ctype: Any) -> str:
         return repr(ctype)
     if issubclass(ctype, ctypes.Array):
         return _digest(ctype.__name__, layout_fingerprint(ctype._type_))
-    return _digest(
-        ctype.__name__, [(name, layout_fingerprint(field)) for name, field in ctype._fields_]
-    )
+    inherited = [layout_fingerprint(base) for base in ctype.__bases__ if hasattr(base, "_fields_")]
+    own = [(name, layout_fingerprint(field)) for name, field in ctype._fields_]
+    return _digest(ctype.__name__, inherited, own)
 
 
 @functools.cache

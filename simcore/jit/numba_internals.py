@@ -34,6 +34,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import register_pass
 from numba.core.registry import cpu_target
 from numba.core.rewrites.static_raise import RewriteConstRaises
+from numba.core.typeconv import Conversion
 from numba.core.typing import templates
 from numba.extending import infer_getattr, lower_builtin, models, register_model
 
@@ -77,6 +78,9 @@ def type_attributes(owner: type, resolve: Callable[[Any, str], Any]) -> None:
 
         def generic_resolve(self, instance: Any, name: str) -> Any:
             return resolve(instance, name)
+
+
+SAFE_CONVERSION = Conversion.safe
 
 
 def can_convert(given: Any, wanted: Any) -> bool:

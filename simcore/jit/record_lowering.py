@@ -12,6 +12,7 @@ from llvmlite import ir
 from numba import TypingError, types
 from numba.extending import (
     lower_builtin,
+    lower_cast,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
@@ -43,10 +44,24 @@ class RecordType(Memory):
     """A pointer to a record."""
 
     def field(self, name: str) -> Any:
-        fields = dict(self.layout._fields_)
+        fields = self.layout._ctypes_
         if name not in fields:
             raise TypingError(no_field_message(self.layout, name))
         return fields[name]
+
+    def alias_name(self, name: str) -> str:
+        """A field's name for `tag`, which is the same in every record that inherits it."""
+        owner = next(base for base in self.layout.__mro__ if name in dict(base._fields_))
+        return f"{owner.__name__}.{name}"
+
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        is_base = isinstance(other, RecordType) and issubclass(self.layout, other.layout)
+        return internals.SAFE_CONVERSION if is_base else None
+
+
+@lower_cast(RecordType, RecordType)
+def _as_base(context: Any, builder: Any, given: Any, wanted: Any, address: Any) -> Any:
+    return address
 
 
 class RowType(Memory):
@@ -147,7 +162,7 @@ internals.type_attributes(RecordType, lambda record, name: numba_type(record.fie
 
 def _field(builder: Any, record: RecordType, address: Any, name: str) -> tuple[Any, Any, str]:
     offset = WORD(getattr(record.layout, name).offset)
-    return builder.gep(address, [offset], True), record.field(name), f"{record.name}.{name}"
+    return builder.gep(address, [offset], True), record.field(name), record.alias_name(name)
 
 
 @lower_getattr_generic(RecordType)

@@ -125,11 +125,17 @@ def is_pointer(ctype: Any) -> bool:
 
 
 def record(cls: type[R]) -> type[R]:
-    """Lay out a record from its annotations."""
-    hints = cls.__annotations__
+    """Lay out a record from its annotations.
+
+    A subclass of another record starts with that one's fields, and a kernel takes it as either.
+    """
+    own = {name: c_type(hint) for name, hint in cls.__annotations__.items()}
     layout = cast(Any, cls)
-    layout._ctypes_ = {name: c_type(hint) for name, hint in hints.items()}
-    layout._fields_ = list(layout._ctypes_.items())
+    inherited = getattr(layout, "_ctypes_", {})
+    if repeated := own.keys() & inherited.keys():
+        raise TypeError(f"{cls.__name__} already inherits a field {min(repeated)!r}")
+    layout._ctypes_ = inherited | own
+    layout._fields_ = list(own.items())
     return cls
 
 
@@ -165,7 +171,7 @@ def raw(value: Record) -> NDArray[np.uint8]:
 
 def no_field_message(layout: Any, name: str) -> str:
     """The error for a field that a record does not have."""
-    return f"{layout.__name__} has no field {name!r}{suggestion(name, dict(layout._fields_))}"
+    return f"{layout.__name__} has no field {name!r}{suggestion(name, layout._ctypes_)}"
 
 
 def bad_index_message(layout: Any) -> str:

@@ -30,7 +30,7 @@ class _Record(_View):
         return view(getattr(self._memory, name), self._writable)
 
     def __dir__(self) -> list[str]:
-        return [name for name, _ in self._memory._fields_]
+        return list(self._memory._ctypes_)
 
     def __repr__(self) -> str:
         values = {name: getattr(self, name) for name in self.__dir__()}

@@ -54,6 +54,45 @@ def test_only_a_kernel_of_the_right_signature_links():
         link(call_item, through)
 
 
+@record
+class Carton(Box):
+    label: I8
+
+
+@kernel
+def bump(box: Box) -> None:
+    box.small += 1
+
+
+@kernel
+def bumped(carton: Carton, same: Box) -> int:
+    carton.small = 1
+    same.small += 10
+    bump(carton)
+    return carton.small * carton.label
+
+
+def test_a_record_serves_as_the_one_that_it_extends_and_not_the_reverse():
+    carton = allocate(Carton)
+    carton.label = 3
+    assert bumped(carton, carton) == 36
+
+    @kernel
+    def downcast(box: Box) -> int:
+        return bumped(box, box)
+
+    with pytest.raises(TypingError, match="bumped takes"):
+        downcast(allocate(Box))
+
+
+def test_a_record_may_not_repeat_a_field_that_it_inherits():
+    with pytest.raises(TypeError, match="already inherits a field 'small'"):
+
+        @record
+        class Twice(Box):
+            small: I8
+
+
 def test_the_wrong_record_is_refused():
     with pytest.raises(TypeError, match="needs a Box"):
         item(allocate(Crate), 0)
