@@ -118,7 +118,8 @@ def _from_file(path: Path, name: str, spec: str) -> Player:
 
 def _no_own_players(ruleset: str) -> InputError:
     names = ", ".join(describe(ruleset))
-    return InputError(f"under the {ruleset} rules a player is one of {names}, or a weights file")
+    kinds = f"one of {names}, a weights file, or a file that `train` wrote"
+    return InputError(f"under the {ruleset} rules a player is {kinds}")
 
 
 def _own_with_weights(spec: str, own: str, weights: str, origin: Origin) -> Player:
@@ -146,8 +147,6 @@ def _as_saved(player: Player) -> Player:
 
 def _from_training(path: Path, name: str, origin: Origin) -> Player:
     """`learner`, with the networks in a file that `train` wrote."""
-    if origin.ruleset != BOARD_GAME:
-        raise _no_own_players(origin.ruleset)
     networks = trained.from_file(read_bytes(path, trained.MAX_FILE_BYTES))
     return trained.with_training(reweigh(_from_name("learner", origin), {}, name), networks)
 

@@ -38,7 +38,7 @@ _TUNE_GAMES = 50_000
 
 def _plays_as(player: Player, other: Player) -> bool:
     """Whether two players differ at most in name, as `tactical` and a learner with no practice."""
-    return dataclasses.replace(player, name=other.name, learns=other.learns) == other
+    return dataclasses.replace(player, name=other.name, learning=other.learning) == other
 
 
 def _styles(player: Player) -> dict[str, Player]:
@@ -124,7 +124,7 @@ class _Auditor:
         for seat, trained in zip(seats, replies, strict=True):
             side = self.sides[seat]
             source = UncertaintySource(source=f"{side} reply", aids=side, is_reply=True)
-            player = with_training(find_player("learner"), trained)
+            player = with_training(find_player("learner", self.case.scenario.ruleset), trained)
             self._add_players(source, {f"{side} reply": self._seating(seat, player)})
         if replies:
             counts = wording.listing([f"{each.games:,}" for each in replies])

@@ -55,7 +55,7 @@ def _player_to_tune(case: Case, side: str, seated: Player, policy: Policies) -> 
     """The side's player, which is `tactical` unless `policy` names another."""
     if side not in (side_of(case, name) for name, _ in policy_pairs(policy)):
         return find_player(HEURISTIC, case.scenario.ruleset)
-    if seated.learns and seated.model is None:  # A search has weights of its own.
+    if seated.learning and seated.model is None:  # A search has weights of its own.
         cause = "it learns by practice, and not by tuning; use `train`, or tune `tactical`"
         raise InputError(cause, source=f"--policy {side}={seated.name}")
     return seated

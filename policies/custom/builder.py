@@ -79,7 +79,7 @@ def extend(base: Player, functions: Mapping[str, Any]) -> OwnPlayer:
         player = dataclasses.replace(base, decisions={}, file=None, source=None)
     else:
         bundled = base.base or base.name
-        learning: dict[str, Any] = {"learns": base.learns, "learned": base.learned}
+        learning: dict[str, Any] = {"learning": base.learning, "learned": base.learned}
         player = OwnPlayer(
             base.name,
             {},

@@ -8,6 +8,7 @@ from policies.learner.network import (
     add_scaled,
     clear,
     dot,
+    position_layer,
     rectify,
 )
 from policies.learner.workspace import (
@@ -15,8 +16,9 @@ from policies.learner.workspace import (
     MAX_STEPS,
     Candidates,
     network_of,
-    workspace_of,
+    network_state_of,
 )
+from simcore.core.agent import Agent
 from simcore.core.dice import TICKETS, below
 from simcore.jit import kernel
 from simcore.jit.addresses import copy
@@ -34,7 +36,6 @@ from simcore.jit.lanes import (
     total,
     where,
 )
-from simcore.ogre.state.sim_state import AgentState
 
 _NEVER = -1e9  # the logit of a candidate that is ruled out
 _SHARPNESS = 12.0  # how fast the logit falls with the gap to the best score
@@ -85,26 +86,42 @@ def _exponential(logits: Reals, least: float) -> Reals:
 
 
 @kernel
-def _find_coefficients(mind: AgentState, head: int) -> None:
-    workspace = workspace_of(mind)
+def record_position(mind: Agent, is_new_step: bool) -> None:
+    """Take the position's inputs as the setting of the choices that follow, and trace them."""
+    state = network_state_of(mind)
     actor = network_of(mind).actor
-    weights = actor.heads[head]
-    copy(workspace.from_position, workspace.hidden)
-    add_product(workspace.subject, actor.from_subject, workspace.hidden)
-    rectify(workspace.hidden)
-    clear(workspace.coefficients)
-    add_scaled(weights.bias, ROLE_GAIN, workspace.coefficients)
-    add_scaled(weights.role_bias[workspace.role], ROLE_GAIN, workspace.coefficients)
-    add_product(workspace.hidden, weights.from_hidden, workspace.coefficients)
+    position_layer(state.position, actor.from_position, state.from_position)
+    trace = state.trace
+    if trace.is_kept and trace.step_count < MAX_STEPS:
+        step = trace.steps[trace.step_count]
+        trace.step_count += 1
+        step.first_choice = trace.choice_count
+        step.is_new_step = is_new_step
+        copy(mind.luck, step.luck)
+        copy(state.position, step.position)
 
 
 @kernel
-def find_chances(mind: AgentState, head: int) -> float:
+def _find_coefficients(mind: Agent, head: int) -> None:
+    state = network_state_of(mind)
+    actor = network_of(mind).actor
+    weights = actor.heads[head]
+    copy(state.from_position, state.hidden)
+    add_product(state.subject, actor.from_subject, state.hidden)
+    rectify(state.hidden)
+    clear(state.coefficients)
+    add_scaled(weights.bias, ROLE_GAIN, state.coefficients)
+    add_scaled(weights.role_bias[state.role], ROLE_GAIN, state.coefficients)
+    add_product(state.hidden, weights.from_hidden, state.coefficients)
+
+
+@kernel
+def find_chances(mind: Agent, head: int) -> float:
     """Fill the candidates' `chances` by a softmax, but for the division, and return their sum."""
     _find_coefficients(mind, head)
-    workspace = workspace_of(mind)
-    candidates = workspace.candidates
-    coefficients = workspace.coefficients
+    state = network_state_of(mind)
+    candidates = state.candidates
+    coefficients = state.coefficients
     features = candidates.features
     best = filled(_NEVER)
     for k in range(0, candidates.count, LANES):
@@ -117,7 +134,7 @@ def find_chances(mind: AgentState, head: int) -> float:
         put_lanes(candidates.chances, k, logits)
         best = larger(best, logits)
     top = highest(best)
-    least = _NEGLIGIBLE if workspace.trace.is_kept else _UNLIKELY
+    least = _NEGLIGIBLE if state.trace.is_kept else _UNLIKELY
     sums = filled(0.0)
     for k in range(0, candidates.count, LANES):
         chances = _exponential(lanes_of(candidates.chances, k) - top, least)
@@ -127,22 +144,22 @@ def find_chances(mind: AgentState, head: int) -> float:
 
 
 @kernel
-def record_choice(mind: AgentState, head: int, chosen: int, whole: float, drawn: float) -> None:
+def record_choice(mind: Agent, head: int, chosen: int, whole: float, drawn: float) -> None:
     """Add a choice to the trace. Each slope is the chosen feature less its expected value.
 
     `drawn` is the chance with which it was really drawn, or FORCED.
     """
-    workspace = workspace_of(mind)
-    trace = workspace.trace
+    state = network_state_of(mind)
+    trace = state.trace
     if trace.choice_count == MAX_CHOICES or trace.step_count == MAX_STEPS:
         return
-    candidates = workspace.candidates
+    candidates = state.candidates
     choice = trace.choices[trace.choice_count]
     trace.choice_count += 1
     choice.head = head
-    choice.role = workspace.role
-    copy(workspace.subject, choice.subject)
-    copy(workspace.hidden, choice.hidden)
+    choice.role = state.role
+    copy(state.subject, choice.subject)
+    copy(state.hidden, choice.hidden)
     share = 1 / whole
     choice.is_explored = drawn == FORCED
     choice.chance = candidates.chances[chosen] * share
@@ -156,13 +173,13 @@ def record_choice(mind: AgentState, head: int, chosen: int, whole: float, drawn:
         expected = total(sums) * share
         choice.slopes[f] = feature[chosen] - expected
         choice.other_slopes[f] = feature[other] - expected
-    choice.correction = dot(choice.slopes, workspace.coefficients)
+    choice.correction = dot(choice.slopes, state.coefficients)
 
 
 @kernel
-def _draw(mind: AgentState, whole: float, least: float) -> int:
+def _draw(mind: Agent, whole: float, least: float) -> int:
     """Draw a candidate, as if none had less than `least`. `whole` is the sum of what they have."""
-    candidates = workspace_of(mind).candidates
+    candidates = network_state_of(mind).candidates
     ticket = whole * (below(mind.stream, TICKETS) + 0.5) / TICKETS
     chosen = 0
     for k in range(candidates.count):
@@ -176,33 +193,33 @@ def _draw(mind: AgentState, whole: float, least: float) -> int:
 
 
 @kernel
-def choose(mind: AgentState, head: int) -> int:
+def choose(mind: Agent, head: int) -> int:
     """The place of the candidate that is drawn. Their priors and features must be filled."""
-    workspace = workspace_of(mind)
-    candidates = workspace.candidates
-    workspace.work += _DECISION_COST + candidates.count // 2 + _FIRING_COST * (head >= Head.TARGET)
+    state = network_state_of(mind)
+    candidates = state.candidates
+    state.work += _DECISION_COST + candidates.count // 2 + _FIRING_COST * (head >= Head.TARGET)
     if candidates.count == 1:
         return 0
     whole = find_chances(mind, head)
     chosen = _draw(mind, whole, 0.0)
-    if workspace.trace.is_kept:
+    if state.trace.is_kept:
         record_choice(mind, head, chosen, whole, candidates.chances[chosen] / whole)
     return chosen
 
 
 @kernel
-def choose_with_floor(mind: AgentState, head: int) -> int:
+def choose_with_floor(mind: Agent, head: int) -> int:
     """Draw an option, a zone, a goal or the like. In practice, each one's chance has a floor.
 
     Play after a choice that starts badly must still be learned, by both sides.
     """
-    workspace = workspace_of(mind)
-    candidates = workspace.candidates
-    if not workspace.trace.is_kept or candidates.count == 1:
+    state = network_state_of(mind)
+    candidates = state.candidates
+    if not state.trace.is_kept or candidates.count == 1:
         return choose(mind, head)
-    workspace.work += _DECISION_COST + candidates.count // 2
+    state.work += _DECISION_COST + candidates.count // 2
     whole = find_chances(mind, head)
-    least = whole * workspace.trace.evenness / candidates.count
+    least = whole * state.trace.evenness / candidates.count
     raised = 0.0
     for k in range(candidates.count):
         raised += max(least, candidates.chances[k])

@@ -1,9 +1,11 @@
-"""Plays games of practice, and adds up the gradients of actor and critic.
+"""Adds up the gradients of actor and critic over games of practice, under any rule set.
 
 The method is actor-critic with generalised advantage estimation. A penalty on the divergence from
 `tactical`'s prior keeps self-play from going round in circles, as in magnetic mirror descent.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated
 
 from policies.learner.network import (
@@ -26,28 +28,19 @@ from policies.learner.network import (
     predict,
     rectify,
 )
-from policies.learner.workspace import Choice, Trace, TraceStep, network_of, workspace_of
+from policies.learner.workspace import Choice, Trace, TraceStep, network_of, network_state_of
+from simcore.constants.codes import HARMS
 from simcore.constants.limits import MAX_LEVELS, MAX_SIDES
+from simcore.core.agent import Agent, Luck
+from simcore.core.engine import Learning
 from simcore.jit import F64, I64, Record, Row, kernel, record
 from simcore.jit.addresses import copy
-from simcore.jit.lanes import bit_count, first_bit
-from simcore.ogre.rules.hooks import uses
-from simcore.ogre.rules.new_game import new_game
-from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.rules.turn import call_advance, judge
-from simcore.ogre.state.codes import Step
-from simcore.ogre.state.hooks import AddOn
-from simcore.ogre.state.setup import Setup
-from simcore.ogre.state.sim_state import HARMS, AgentState, Luck, SimState
+from simcore.jit.lanes import first_bit
 
 ByOutcome = Annotated[Row[F64], OUTCOMES]
 ByHead = Annotated[Row[F64], len(Head)]
 Results = Annotated[Row[ByOutcome], MAX_LEVELS]
 
-_GAME_COST = 3000  # in `work`, for each game
-_ADD_ON_COST = 0.06  # the share that each optional rule in play adds to the cost of a decision
-_DISGUISE_COST = 0.3  # and what is added where each decision needs a disguised copy of the position
-_OPTION_BARRIER = 0.2  # the least share of the barrier for a choice of option, zone or route
 _RARE = 0.002  # a chance that exploring does not push lower
 _ONE_PLAYED_OUT = 4  # of so many games, however decided, so that the end is learned too
 _RESULT_SHARE = 0.3  # of the critic's target that is the final result; the rest is bootstrapped
@@ -62,6 +55,7 @@ class Lesson(Record):
     outcome_weights: ByOutcome  # in the reward
     penalties: ByHead  # in reward, for each nat of divergence
     barrier: F64  # the reward for the mean log chance of all answers, in a game of one choice
+    least_barriers: ByHead  # the share of that which a choice keeps in a game of many
     results: Annotated[Row[Results], MAX_SIDES]  # by side, victory level and `Outcome`
     decided: F64  # the share of the first doubt below which a game may be stopped
     games: I64  # so far, which is also the number of the next
@@ -83,6 +77,20 @@ class Lesson(Record):
     scaled: Vector
 
 
+@dataclass(frozen=True)
+class SelfPlay(Learning):
+    """How one rule set's learner practises.
+
+    `practise_games(setup, frame, lesson, seed, games, work)` is a kernel that plays until the
+    lesson's games or its work reach those totals. The other fields are those of `Lesson`.
+    """
+
+    practise_games: Callable[..., None]
+    decay: float
+    penalties: tuple[float, ...]
+    least_barriers: tuple[float, ...]
+
+
 @kernel
 def add_choice_gradient(
     network: Network, choice: Choice, weight: float, lesson: Lesson, gradient: Network
@@ -92,9 +100,7 @@ def add_choice_gradient(
     head = gradient.actor.heads[choice.head]
     clear(lesson.scaled)
     add_scaled(choice.slopes, weight, lesson.scaled)
-    barrier = lesson.choice_barrier
-    if choice.head == Head.NUMBER:  # An option that is dropped early is never learned well.
-        barrier = max(barrier, _OPTION_BARRIER * lesson.barrier)
+    barrier = max(lesson.choice_barrier, lesson.least_barriers[choice.head] * lesson.barrier)
     add_scaled(choice.other_slopes, barrier, lesson.scaled)
     add_scaled(lesson.scaled, ROLE_GAIN, head.bias)
     add_scaled(lesson.scaled, ROLE_GAIN, head.role_bias[choice.role])
@@ -209,67 +215,43 @@ def _doubt(network: Network, position: PositionInputs, lesson: Lesson) -> float:
 
 
 @kernel
-def _is_decided(mind: AgentState, lesson: Lesson) -> bool:
+def may_stop_early(lesson: Lesson) -> bool:
+    """Whether the game in hand is one of those that stop once they are decided."""
+    return lesson.games % _ONE_PLAYED_OUT != 0
+
+
+@kernel
+def is_decided(mind: Agent, lesson: Lesson) -> bool:
     """Whether a learning side's critic has lost most of the doubt with which the game began."""
-    if mind.workspace == 0 or workspace_of(mind).trace.step_count == 0:
+    if mind.workspace == 0 or network_state_of(mind).trace.step_count == 0:
         return False
-    trace = workspace_of(mind).trace
-    at_first = _doubt(network_of(mind), trace.steps[0].position, lesson)
-    return _doubt(network_of(mind), workspace_of(mind).position, lesson) < lesson.decided * at_first
+    state = network_state_of(mind)
+    at_first = _doubt(network_of(mind), state.trace.steps[0].position, lesson)
+    return _doubt(network_of(mind), state.position, lesson) < lesson.decided * at_first
 
 
 @kernel
-def _play_game(setup: Setup, sim: SimState, lesson: Lesson) -> None:
-    """Play a game and fill `ends`. Most that are decided stop early, with the critic's result."""
-    game = sim.game
-    may_stop = setup.team_count == 2 and lesson.games % _ONE_PLAYED_OUT != 0
-    while game.step != Step.OVER:
-        call_advance(sim.advance, setup, sim)
-        if may_stop and game.step == Step.FIRE and _is_decided(sim.minds[game.side], lesson):
-            for side in range(setup.side_count):
-                is_other = is_enemy(setup, game.side, side)
-                for outcome in range(OUTCOMES):
-                    value = lesson.following[outcome]
-                    lesson.ends[side][outcome] = 1 - value if is_other else value
-            return
-    level = judge(setup, sim)
-    for side in range(setup.side_count):
-        copy(lesson.results[side][level], lesson.ends[side])
+def end_as_predicted(lesson: Lesson, side: int, is_enemy: bool) -> None:
+    """Fill a side's `ends` from the critic that found the game decided, or from its opposite."""
+    for outcome in range(OUTCOMES):
+        value = lesson.following[outcome]
+        lesson.ends[side][outcome] = 1 - value if is_enemy else value
 
 
 @kernel
-def _practise_game(setup: Setup, sim: SimState, lesson: Lesson, seed: int) -> None:
-    new_game(setup, sim, seed, lesson.games)
-    _play_game(setup, sim, lesson)
-    lesson.games += 1
-    lesson.work += _GAME_COST
-    cost = 1 + _ADD_ON_COST * bit_count(setup.rules.add_ons)
-    cost += _DISGUISE_COST * uses(setup, AddOn.DISGUISE)
-    for side in range(setup.side_count):
-        mind = sim.minds[side]
-        result = lesson.ends[side]
-        lesson.scores[side] += result[Outcome.SCORE]
-        if mind.workspace == 0:
-            continue
-        workspace = workspace_of(mind)
-        lesson.work += int(workspace.work * cost)
-        workspace.work = 0
-        trace = workspace.trace
-        if trace.is_kept:
-            lesson.side = side
-            copy(mind.luck, lesson.later_luck)
-            add_game_gradient(network_of(mind), trace, result, lesson, lesson.gradients[side])
-        trace.step_count = 0
-        trace.choice_count = 0
-
-
-@kernel
-def practise_games(
-    setup: Setup, sim: SimState, lesson: Lesson, seed: int, games: int, work: int
-) -> None:
-    """Play until the lesson's games or its work reach these totals.
-
-    Each game adds a gradient for every side that keeps a trace.
-    """
-    while lesson.games < games and lesson.work < work:
-        _practise_game(setup, sim, lesson, seed)
+def learn_from_game(mind: Agent, lesson: Lesson, cost: float) -> None:
+    """Add a side's score, its work times `cost`, and its gradient if it keeps a trace."""
+    result = lesson.ends[mind.side]
+    lesson.scores[mind.side] += result[Outcome.SCORE]
+    if mind.workspace == 0:
+        return
+    state = network_state_of(mind)
+    lesson.work += int(state.work * cost)
+    state.work = 0
+    trace = state.trace
+    if trace.is_kept:
+        lesson.side = mind.side
+        copy(mind.luck, lesson.later_luck)
+        add_game_gradient(network_of(mind), trace, result, lesson, lesson.gradients[mind.side])
+    trace.step_count = 0
+    trace.choice_count = 0

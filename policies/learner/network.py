@@ -12,10 +12,10 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
+from simcore.constants.codes import HARMS
 from simcore.jit import F32, Code, Record, Row, kernel, record, size_of
 from simcore.jit.lanes import LANES, bits, filled, first_bit, lanes_of, larger, put_lanes, total
 from simcore.jit.records import aligned_copy
-from simcore.ogre.state.sim_state import HARMS
 
 WIDTH = 32  # of a hidden layer, of a subject's inputs, and of a candidate's features
 POSITION_INPUTS = 3 * WIDTH

@@ -17,16 +17,15 @@ from policies.features.influence import (
 from policies.features.objective import find_objective, place_of, travel_map, turn_to_goal
 from policies.features.strength import branch_of, fighting_worth, ogre_strength, unit_strength
 from policies.features.victory import last_turn, level_after
-from policies.learner.network import Role, Vector, clear, position_layer
+from policies.learner.choosing import record_position
+from policies.learner.network import Role, Vector, clear
 from policies.learner.tallies import read_tallies
 from policies.learner.workspace import (
-    MAX_STEPS,
     THEM,
     US,
     Team,
     Workspace,
     memory_of,
-    network_of,
     workspace_of,
 )
 from policies.tactical.core.blackboard import blackboard_of
@@ -34,7 +33,6 @@ from simcore.constants.codes import Status
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import Board
 from simcore.jit import Code, kernel
-from simcore.jit.addresses import copy
 from simcore.ogre.rules.groups import in_play
 from simcore.ogre.rules.stacks import is_enemy
 from simcore.ogre.rules.weapons import firepower, longest_range, speed_of
@@ -407,13 +405,4 @@ def look_over(setup: Setup, game: Game, mind: AgentState) -> None:
     if is_new_step:
         clear_map(setup.board, workspace.settled)
     observe_position(setup, game, mind)
-    actor = network_of(mind).actor
-    position_layer(workspace.position, actor.from_position, workspace.from_position)
-    trace = workspace.trace
-    if trace.is_kept and trace.step_count < MAX_STEPS:
-        step = trace.steps[trace.step_count]
-        trace.step_count += 1
-        step.first_choice = trace.choice_count
-        step.is_new_step = is_new_step
-        copy(mind.luck, step.luck)
-        copy(workspace.position, step.position)
+    record_position(mind, is_new_step)

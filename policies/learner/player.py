@@ -6,13 +6,15 @@ from policies.learner.building import choose_build
 from policies.learner.choosing import FORCED, choose, clear_features, find_chances, record_choice
 from policies.learner.firing import choose_target
 from policies.learner.goals import choose_goal
+from policies.learner.gradient import SelfPlay
 from policies.learner.moving import choose_move
 from policies.learner.network import Head
 from policies.learner.observation import look_over
 from policies.learner.placing import choose_number, choose_rally, choose_site
 from policies.learner.planning import choose_doctrine, choose_plan
+from policies.learner.self_play import DECAY, LEAST_BARRIERS, PENALTIES, practise_games
 from policies.learner.subject import observe_subject
-from policies.learner.workspace import memory_of, workspace_of
+from policies.learner.workspace import Workspace, memory_of, workspace_of
 from policies.tactical.core.questions import Question
 from policies.tactical.player import TACTICAL
 from simcore.core.dice import below
@@ -98,4 +100,5 @@ def overrule(
     return _choose_yes_or_no(setup, game, mind, question, subject, suggestion)
 
 
-LEARNER = dataclasses.replace(TACTICAL, name="learner", learns=True)
+_LEARNING = SelfPlay(overrule, Workspace, practise_games, DECAY, PENALTIES, LEAST_BARRIERS)
+LEARNER = dataclasses.replace(TACTICAL, name="learner", learning=_LEARNING)

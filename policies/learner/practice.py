@@ -14,18 +14,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from policies.learner.gradient import Lesson, practise_games
-from policies.learner.network import NETWORK_BYTES, Head, Outcome, as_networks, initial_parameters
+from policies.learner.gradient import Lesson, SelfPlay
+from policies.learner.network import NETWORK_BYTES, Outcome, as_networks, initial_parameters
 from policies.learner.optimizer import Array, Moments, step_for
-from policies.learner.player import LEARNER, overrule
-from policies.learner.workspace import Workspace
+from policies.learner.player import LEARNER
+from policies.learner.workspace import NetworkState
 from simcore.core.case import Case
-from simcore.core.engine import Learned, Player
+from simcore.core.engine import Engine, Learned, Player, engine_for
 from simcore.jit import allocate, array, raw
 from simcore.jit.addresses import at_address
-from simcore.ogre.engine import OgreEngine
-from simcore.ogre.scenario.case import OgreCase
-from simcore.ogre.state.setup import Setup
 
 UNLIMITED = sys.maxsize
 # A case takes some 150 MB, and a tenth of a second to set up. So this many take turns at every
@@ -38,13 +35,8 @@ _LEAST_BATCH = 32
 _MOST_BATCH = 200
 _FULL_BATCH = 12  # A batch with fewer games is noisier, and gets a shorter step.
 _WARM_UP = 0.02  # the share of practice in which only the critic learns
-_DECAY = 0.95  # Less would trust the critic too far, and more would add noise.
 _DECIDED = 0.3  # In an even case, a game is decided at a chance of about 8% or 92%.
 _LEVEL_WEIGHT = 0.2  # the share of the reward that is the victory level, and not the win
-# The reward that a nat of divergence from the prior costs. Without it, a side settles on one line
-# of play, which a fresh opponent then beats.
-_PENALTY = 1.5e-3
-_SIDE_PENALTY = 1e-2  # for a decision that is made once for the whole side
 _BARRIER = 0.3, 0.1  # at the start and at the end. It keeps any chance from falling to nothing.
 _EVENNESS = (0.6, 0.85), (0.6, 0.0)  # two shares of practice, and `Trace.evenness` at each
 _PAST_SHARE = 0.6  # of games, in which one side meets earlier selves of the others, or `tactical`
@@ -60,7 +52,7 @@ class Plan:
     """What a practice is to do. It plays the cases in turn, until it has done `games` or `work`.
 
     `work` counts decisions, each weighted by its usual cost. Any side that has a player in `fixed`
-    does not learn.
+    does not learn, and the others are played by `learner`, which is that of the cases' rule set.
     """
 
     cases: Sequence[Case]
@@ -68,6 +60,7 @@ class Plan:
     games: int = UNLIMITED
     work: int = UNLIMITED
     fixed: dict[str, Player] = dataclasses.field(default_factory=dict)
+    learner: Player = LEARNER
 
     @property
     def sides(self) -> list[str]:
@@ -104,25 +97,25 @@ def start(plan: Plan, number: int) -> Progress:
 def untrained(sides: Sequence[str]) -> Learned:
     """Networks that correct nothing. They play as slowly as any others."""
     networks = as_networks(initial_parameters(np.random.default_rng(0))[None])
-    return Learned(dict.fromkeys(sides, networks), overrule, Workspace)
+    return Learned(dict.fromkeys(sides, networks))
 
 
 def _on_grid(parameters: Array) -> Array:
     return np.asarray(np.round(parameters / _GRID) * _GRID)
 
 
-def new_lesson(setup: Setup) -> Lesson:
-    """The usual settings for practising a case, with no gradient yet."""
+def new_lesson(engine: Engine, method: SelfPlay) -> Lesson:
+    """The settings for practising an engine's case, with no gradient yet."""
+    setup = engine.setup
     lesson = allocate(Lesson)
-    lesson.decay = _DECAY
+    lesson.decay = method.decay
     lesson.decided = _DECIDED
     array(lesson.outcome_weights)[:] = 1 - _LEVEL_WEIGHT, _LEVEL_WEIGHT
-    array(lesson.penalties)[:] = _PENALTY
-    for head in (Head.NUMBER, Head.RALLY, Head.PLAN):
-        lesson.penalties[head] = _SIDE_PENALTY
-    for side in range(setup.side_count):
+    array(lesson.penalties)[:] = method.penalties
+    array(lesson.least_barriers)[:] = method.least_barriers
+    for side in range(len(engine.case.sides)):
         ranks = np.array(array(setup.sides[side].ranks)[: setup.level_count], int)
-        scores = np.where(ranks == 0, 1 / setup.team_count, ranks > 0)
+        scores = np.where(ranks == 0, engine.case.even, ranks > 0)
         levels = (ranks - ranks.min()) / max(1, np.ptp(ranks))
         for level in range(setup.level_count):
             lesson.results[side][level][Outcome.SCORE] = scores[level]
@@ -133,7 +126,10 @@ def new_lesson(setup: Setup) -> Lesson:
 class _Table:
     """One case, at which each learning side can be given any network. It serves one thread."""
 
-    def __init__(self, engine: OgreEngine, plan: Plan) -> None:
+    def __init__(self, engine: Engine, plan: Plan) -> None:
+        method = plan.learner.learning
+        assert isinstance(method, SelfPlay)
+        self._practise_games = method.practise_games
         self._engine = engine
         self._frame = engine.new_frame()
         self._frame.tells_luck = True
@@ -141,7 +137,7 @@ class _Table:
         self._seats = [names.index(name) for name in plan.sides]
         self.learners = [row for row, name in enumerate(plan.sides) if name not in plan.fixed]
         self._overrule = self._frame.minds[self._seats[self.learners[0]]].overrule
-        self.lesson = new_lesson(engine.setup)
+        self.lesson = new_lesson(engine, method)
         self.evenness = 0.0
 
     def seat(self, row: int, networks: NDArray[np.float32] | None, learns: bool) -> None:
@@ -150,14 +146,14 @@ class _Table:
         mind.overrule = 0 if networks is None else self._overrule
         if networks is not None:
             mind.networks = networks.ctypes.data + row * NETWORK_BYTES
-        trace = at_address(Workspace)(mind.workspace).trace
+        trace = at_address(NetworkState)(mind.workspace).trace
         trace.is_kept = learns
         trace.evenness = self.evenness
 
     def play_until(self, seed: int, games: int, work: int) -> None:
         """Play until the lesson's games or its work reach these totals."""
         with self._engine.refereeing(self._frame):
-            practise_games(self._engine.setup, self._frame, self.lesson, seed, games, work)
+            self._practise_games(self._engine.setup, self._frame, self.lesson, seed, games, work)
 
     def take_scores(self) -> Array:
         """Each side's total score since this was last called."""
@@ -180,17 +176,16 @@ class Trainer:
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._learner = dataclasses.replace(LEARNER, learned=untrained(plan.sides))
+        self._learner = dataclasses.replace(plan.learner, learned=untrained(plan.sides))
         kept = KEPT_CASES if len(plan.cases) <= KEPT_CASES else 1  # A visit holds its own case.
         self._engine = functools.lru_cache(kept)(self._new_engine)
         self._building = threading.Lock()
         self._table(0).play_until(0, 0, 0)
 
-    def _new_engine(self, number: int) -> OgreEngine:
+    def _new_engine(self, number: int) -> Engine:
         case = self._plan.cases[number]
-        assert isinstance(case, OgreCase)
         seats = (self._plan.fixed.get(side.name, self._learner) for side in case.sides)
-        return OgreEngine(case, list(seats))
+        return engine_for(case, list(seats))
 
     def _table(self, number: int) -> _Table:
         with self._building:  # A new case may need a compile.

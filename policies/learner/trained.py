@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from policies.learner.network import PARAMETERS, as_networks
-from policies.learner.player import overrule
-from policies.learner.workspace import Workspace
 from simcore.constants.limits import MAX_SIDES
 from simcore.core.engine import Learned, Player
 from simcore.messages.errors import InputError
+from simcore.scenario.schema import BOARD_GAME
 
-FORMAT = 1
+FORMAT = 2
+_WITHOUT_RULESET = 1  # the format that names no rule set, and is always of the board game
 SUFFIX = ".npz"
 PRACTICES = 4  # They are independent, so that their spread shows how much is owed to chance.
 MOST_PRACTICES = 16
@@ -40,6 +40,7 @@ class Trained(Learned):
 
     games: int  # of all the practices together
     curves: NDArray[np.float64]
+    ruleset: str
 
     @functools.cached_property
     def digest(self) -> str:
@@ -60,6 +61,7 @@ class Trained(Learned):
         np.savez_compressed(
             file := io.BytesIO(),
             format=FORMAT,
+            ruleset=self.ruleset,
             sides=list(self.networks),
             networks=np.array(list(self.networks.values()), np.float16),
             games=self.games,
@@ -72,12 +74,16 @@ class Trained(Learned):
 
 
 def trained_from(
-    sides: Sequence[str], networks: NDArray[np.floating], games: int, curves: NDArray[np.float64]
+    sides: Sequence[str],
+    networks: NDArray[np.floating],
+    games: int,
+    curves: NDArray[np.float64],
+    ruleset: str = BOARD_GAME,
 ) -> Trained:
     """Networks by side and practice, rounded to the 16 bits that their file keeps."""
     rounded = networks.astype(np.float16)
     by_side = {side: as_networks(own) for side, own in zip(sides, rounded, strict=True)}
-    return Trained(by_side, overrule, Workspace, games, curves)
+    return Trained(by_side, games, curves, ruleset)
 
 
 def joined(parts: Sequence[Trained]) -> Trained:
@@ -86,7 +92,8 @@ def joined(parts: Sequence[Trained]) -> Trained:
         return parts[0]
     networks = np.concatenate([list(part.networks.values()) for part in parts], axis=1)
     curves = np.concatenate([part.curves for part in parts])
-    return trained_from(list(parts[0].networks), networks, sum(p.games for p in parts), curves)
+    games = sum(part.games for part in parts)
+    return trained_from(list(parts[0].networks), networks, games, curves, parts[0].ruleset)
 
 
 def _parse(data: bytes) -> Trained:
@@ -94,8 +101,9 @@ def _parse(data: bytes) -> Trained:
         if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
             raise ValueError("it is too large")
     with np.load(io.BytesIO(data), allow_pickle=False) as file:
-        if (version := int(file["format"])) != FORMAT:
+        if (version := int(file["format"])) not in (_WITHOUT_RULESET, FORMAT):
             raise InputError(f"it has format {version}, and this release reads {FORMAT}; upgrade")
+        ruleset = BOARD_GAME if version == _WITHOUT_RULESET else str(file["ruleset"])
         sides = [str(side) for side in file["sides"]]
         networks, curves = file["networks"], file["curves"].astype(np.float64)
         if not 2 <= len(set(sides)) == len(sides) <= MAX_SIDES:
@@ -107,7 +115,7 @@ def _parse(data: bytes) -> Trained:
             raise ValueError("its networks are not all numbers")
         if (games := int(file["games"])) < 0:
             raise ValueError("its count of games is negative")
-        return trained_from(sides, networks, games, curves)
+        return trained_from(sides, networks, games, curves, ruleset)
 
 
 def from_file(data: bytes) -> Trained:
@@ -121,5 +129,10 @@ def from_file(data: bytes) -> Trained:
 
 
 def with_training(player: Player, trained: Trained) -> Player:
-    """A learning player, with what it has learned."""
+    """A learning player, with what it has learned under its own rule set."""
+    if trained.ruleset != player.ruleset:
+        raise InputError(
+            f"it was trained under the {trained.ruleset} rules, "
+            f"and this case is played under the {player.ruleset} rules"
+        )
     return dataclasses.replace(player, learned=trained)

@@ -15,10 +15,11 @@ from policies.learner.network import (
 from policies.tactical.core.stance import Intent
 from policies.tactical.core.volley import Attack
 from simcore.constants.limits import MAX_KINDS, HexList, HexMap
+from simcore.core.agent import Agent, Luck
 from simcore.jit import F32, F64, I8, I16, I32, I64, Bool, Record, Row, kernel, overlay, record
 from simcore.jit.addresses import at_address
 from simcore.jit.lanes import LANES
-from simcore.ogre.state.sim_state import AgentState, Luck
+from simcore.ogre.state.sim_state import AgentState
 
 MAX_CANDIDATES = 128
 MAX_STEPS = 4096  # Practice learns nothing from the part of a game beyond these two.
@@ -92,15 +93,10 @@ class Trace(Record):
 
 
 @record
-class Workspace(Record):
-    """All that one seat of `learner` writes to."""
+class NetworkState(Record):
+    """One seat's inputs, layers and trace, under any rule set."""
 
     work: I64  # a count of the decisions made, each weighted by its usual cost
-    knows_kinds: Bool
-    values: KindValues
-    roles: Annotated[Row[I8], MAX_KINDS]
-    teams: Annotated[Row[Team], 2]
-    settled: HexMap  # the presence of the counters that have been placed or moved in this step
     position: PositionInputs
     from_position: Vector  # what the position adds to the actor's hidden layer
     subject: Vector
@@ -109,6 +105,17 @@ class Workspace(Record):
     coefficients: Vector
     candidates: Candidates
     trace: Trace
+
+
+@record
+class Workspace(NetworkState):
+    """All that one seat of the board game's `learner` writes to."""
+
+    knows_kinds: Bool
+    values: KindValues
+    roles: Annotated[Row[I8], MAX_KINDS]
+    teams: Annotated[Row[Team], 2]
+    settled: HexMap  # the presence of the counters that have been placed or moved in this step
 
 
 @record
@@ -129,9 +136,15 @@ class GameMemory(Record):
     goal_turn: I32  # the turn in which it chose that
 
 
+_network_state_at = at_address(NetworkState)
 _workspace_at = at_address(Workspace)
 _network_at = at_address(Network)
 _as_game_memory = overlay(GameMemory)
+
+
+@kernel
+def network_state_of(mind: Agent) -> NetworkState:
+    return _network_state_at(mind.workspace)
 
 
 @kernel
@@ -140,7 +153,7 @@ def workspace_of(mind: AgentState) -> Workspace:
 
 
 @kernel
-def network_of(mind: AgentState) -> Network:
+def network_of(mind: Agent) -> Network:
     """The network that plays this game."""
     return _network_at(mind.networks + mind.practice * NETWORK_BYTES)
 

@@ -4,6 +4,7 @@ import dataclasses
 
 import numpy as np
 
+from policies.learner.player import LEARNER
 from policies.lookahead.determinize import sample_projects
 from policies.lookahead.rollouts import learned_value, position_hash, roll_out
 from policies.lookahead.state import (
@@ -314,5 +315,5 @@ LOOKAHEAD = dataclasses.replace(
     },
     replan=TACTICAL.decisions["plan"],
     model=TACTICAL,
-    learns=True,
+    learning=LEARNER.learning,
 )

@@ -85,3 +85,18 @@ class Op(Code):
     LESS = auto()
     AT_MOST = auto()
     EQUAL = auto()
+
+
+class Harm(Code):
+    """The kinds of harm whose luck is counted."""
+
+    SQUADS = 0
+    DESTROYED = auto()  # these two are of vehicles
+    DISABLED = auto()
+    SPECIAL = auto()  # a named or escorted unit destroyed, or a critical hit
+    TREADS = auto()
+    OGRE_GUNS = auto()
+    OGRE_MISSILES = auto()
+
+
+HARMS = len(Harm)

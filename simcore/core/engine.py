@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcore.constants.codes import Ending
+from simcore.core.agent import Agent
 from simcore.core.case import Case
 from simcore.core.journal import LogEvent
 from simcore.jit import I32, Record, Row, allocate, array, link, record
+from simcore.jit.addresses import pinned_address
 from simcore.jit.user_code.errors import SourceLine
 from simcore.scenario.schema import BOARD_GAME
 
@@ -34,9 +36,17 @@ class RefusedError(Exception):
     """
 
 
+@dataclass(frozen=True)
+class Learning:
+    """The code by which a player applies what it has learned: its kernel, and one seat's memory."""
+
+    overrule: Callable[..., Any]
+    workspace: type[Record]
+
+
 @dataclass(frozen=True, eq=False)
 class Learned:
-    """What a player has learned, and the kernel that applies it.
+    """What a player has learned.
 
     `networks` has, by side, a row of parameters from each of several independent practices. The
     games take them in turn. With K rows, the first side by name plays game I with row I % K, and
@@ -44,8 +54,6 @@ class Learned:
     """
 
     networks: Mapping[str, NDArray[np.float32]]
-    overrule: Callable[..., Any]
-    workspace: type[Record]
 
     @property
     def practices(self) -> int:
@@ -75,14 +83,14 @@ class Player:
     places: Mapping[str, SourceLine] = field(default_factory=dict)
     model: "Player | None" = None  # if it searches, who sits at every side in its rollouts
     ruleset: str = BOARD_GAME
-    learns: bool = False  # whether it practises a case before it plays
+    learning: Learning | None = None  # if it practises a case before it plays
     learned: Learned | None = None
     practice: str | None = None  # a hash of the practice that a command gives it
 
     @property
     def is_unpractised(self) -> bool:
         """Whether it learns, and has no networks yet."""
-        return self.learns and self.learned is None
+        return self.learning is not None and self.learned is None
 
     def __repr__(self) -> str:
         return f"<player {self.name!r}>"
@@ -108,6 +116,26 @@ def seat(
     array(mind.weights)[: len(player.weights)] = list(player.weights.values())
     for name, prototype in prototypes.items():
         setattr(mind.decisions, name, link(prototype, player.decisions[name]))
+
+
+def seat_networks(
+    mind: Agent, player: Player, case: Case, prototype: Callable[..., Any], owner: Record
+) -> None:
+    """Give a seated player what it has learned, if anything. Its memory lives as long as `owner`.
+
+    `prototype` is the signature of its rule set's `overrule`.
+    """
+    if player.learning is None or player.learned is None:
+        return
+    name = case.sides[mind.side].name
+    networks = player.learned.networks[name]
+    place = sorted(case.scenario.sides).index(name)
+    mind.overrule = link(prototype, player.learning.overrule)
+    mind.workspace = pinned_address(owner, allocate(player.learning.workspace))
+    mind.networks = networks.ctypes.data
+    mind.prior_weight = player.learned.prior_weight
+    mind.practices = len(networks)
+    mind.games_a_shift = len(networks) ** place if place else 0
 
 
 class Engine(abc.ABC):

@@ -6,7 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from simcore.constants.codes import Ending
-from simcore.core.engine import Engine, GameRecord, Player, RefusedError, ResultBuffer, seat
+from simcore.core.engine import (
+    Engine,
+    GameRecord,
+    Player,
+    RefusedError,
+    ResultBuffer,
+    seat,
+    seat_networks,
+)
 from simcore.jit import allocate, link
 from simcore.jit.addresses import at_address, pinned_address
 from simcore.jit.user_code.errors import CodeError, SourceLine
@@ -52,7 +60,9 @@ class OgreEngine(Engine):
         for side, player in enumerate(self.players):
             if player.model is not None:
                 rollout = allocate(RolloutState)
-                model = dataclasses.replace(player.model, learned=player.learned)
+                model = dataclasses.replace(
+                    player.model, learning=player.learning, learned=player.learned
+                )
                 self._seat(rollout.sim, [model] * len(self.players), frame)
                 frame.minds[side].rollout = pinned_address(frame, rollout)
         return frame
@@ -66,15 +76,7 @@ class OgreEngine(Engine):
         for side, player in enumerate(players):
             mind = frame.minds[side]
             seat(mind, side, player, PROTOTYPES)
-            if player.learned is not None:
-                mind.overrule = link(call_overrule, player.learned.overrule)
-                mind.workspace = pinned_address(owner, allocate(player.learned.workspace))
-                networks = player.learned.networks[self.case.sides[side].name]
-                mind.networks = networks.ctypes.data
-                mind.prior_weight = player.learned.prior_weight
-                mind.practices = len(networks)
-                place = sorted(self.case.scenario.sides).index(self.case.sides[side].name)
-                mind.games_a_shift = len(networks) ** place if place else 0
+            seat_networks(mind, player, self.case, call_overrule, owner)
             for add_on in sorted(player.hooks.keys() & self.case.add_ons):
                 for name, decision in player.hooks[add_on].items():
                     _install_player_hook(mind, add_on, name, decision)

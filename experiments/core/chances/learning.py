@@ -45,7 +45,10 @@ def _without_search(engine: Engine) -> Engine:
         return engine
     return engine_for(
         engine.case,
-        [dataclasses.replace(p.model, learned=p.learned) if p.model else p for p in engine.players],
+        [
+            dataclasses.replace(p.model, learning=p.learning, learned=p.learned) if p.model else p
+            for p in engine.players
+        ],
     )
 
 

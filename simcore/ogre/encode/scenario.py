@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.constants.codes import Fact
+from simcore.constants.codes import Fact, Harm
 from simcore.constants.limits import GROUP, MAX_TERRAINS, NOBODY, NOWHERE
 from simcore.core.encode import encode_conditions, encode_facts, ranks_of
 from simcore.core.programs import FactSpec
@@ -18,7 +18,6 @@ from simcore.ogre.encode.triggers import encode_triggers
 from simcore.ogre.encode.units import PART_CODES, encode_kind
 from simcore.ogre.rules.odds import ODDS
 from simcore.ogre.scenario.case import OgreCase
-from simcore.ogre.state.codes import Harm
 from simcore.ogre.state.events import EVENT_NAMES
 from simcore.ogre.state.hooks import AddOn
 from simcore.ogre.state.setup import Setup

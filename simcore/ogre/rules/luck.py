@@ -8,13 +8,14 @@ import math
 
 import numpy as np
 
+from simcore.constants.codes import HARMS, Harm
 from simcore.jit import kernel
 from simcore.ogre.rules.odds import HALVES, odds_column, result_of
 from simcore.ogre.rules.stacks import is_enemy
-from simcore.ogre.state.codes import Category, Disabled, Harm, Result, Weapon
+from simcore.ogre.state.codes import Category, Disabled, Result, Weapon
 from simcore.ogre.state.game import Unit
 from simcore.ogre.state.setup import Setup
-from simcore.ogre.state.sim_state import HARMS, SimState
+from simcore.ogre.state.sim_state import SimState
 
 FACES = 6
 _MOST_VP = 12  # No vehicle counts for more.

@@ -1,6 +1,6 @@
 """Resets a `SimState` for a new game."""
 
-from simcore.constants.codes import Ending, Status
+from simcore.constants.codes import HARMS, Ending, Status
 from simcore.constants.limits import (
     MAX_GOALS,
     MAX_LIMITS,
@@ -10,6 +10,7 @@ from simcore.constants.limits import (
     NOBODY,
     NOWHERE,
 )
+from simcore.core.agent import reset_agent
 from simcore.core.board import HEXSIDE_SLOTS
 from simcore.core.dice import draw_lot, open_stream
 from simcore.jit import kernel
@@ -23,7 +24,7 @@ from simcore.ogre.state.faults import Fault
 from simcore.ogre.state.game import Game, Unit
 from simcore.ogre.state.hooks import Hook
 from simcore.ogre.state.setup import Piece, Setup
-from simcore.ogre.state.sim_state import HARMS, INTENT_CELLS, MEMORY_CELLS, AgentState, SimState
+from simcore.ogre.state.sim_state import INTENT_CELLS, MEMORY_CELLS, AgentState, SimState
 from simcore.ogre.state.triggers import Tallies
 
 # Each purpose draws from a stream of its own, so a change to one leaves the others as they were.
@@ -182,22 +183,11 @@ def new_unit(setup: Setup, game: Game, index: int) -> None:
 
 
 @kernel
-def _seat_practices(setup: Setup, sim: SimState, index: int) -> None:
-    """Choose each learning side's network by the game's number, as `Learned` describes."""
-    for side in range(setup.side_count):
-        mind = sim.minds[side]
-        shift = index // mind.games_a_shift if mind.games_a_shift > 0 else 0
-        mind.practice = (index + shift) % max(1, mind.practices)
-
-
-@kernel
 def _clear_memory(mind: AgentState) -> None:
     for k in range(INTENT_CELLS):
         mind.intent[k] = 0.0
     for k in range(MEMORY_CELLS):
         mind.memory[k] = 0.0
-    for harm in range(2 * HARMS):
-        mind.luck[harm] = 0.0
 
 
 @kernel
@@ -214,9 +204,9 @@ def new_game(setup: Setup, sim: SimState, seed: int, index: int) -> None:
         first, stream = setup.detachments[part].first_draw, sim.dice.stream
         game.detachments[part].draw = draw_lot(setup.draws, first, stream, seed, index, part)
     open_stream(sim.dice.stream, seed, index, _DICE)
-    _seat_practices(setup, sim, index)
     for side in range(setup.side_count):
         open_stream(sim.minds[side].stream, seed, index, _SETTING_UP + side)
+        reset_agent(sim.minds[side], index)
         _clear_memory(sim.minds[side])
         for harm in range(HARMS):
             sim.luck[side][harm] = 0

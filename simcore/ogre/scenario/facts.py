@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from simcore.constants.codes import Fact
+from simcore.constants.codes import Fact, Harm
 from simcore.messages.errors import InputError, unknown
 from simcore.ogre.scenario.schema import OgreScenario, RuleSwitches
 from simcore.ogre.scenario.unit_types import UnitType, damage_vp, firepower_of
 from simcore.ogre.scenario.units import successor_of
-from simcore.ogre.state.codes import Harm
 from simcore.scenario.expressions.calls import calls_of
 from simcore.scenario.expressions.columns import (
     FATES,

@@ -141,18 +141,6 @@ class Breakdown(Code):
     PASSING = HALTED | STUNNED
 
 
-class Harm(Code):
-    """The kinds of harm whose luck is counted."""
-
-    SQUADS = 0
-    DESTROYED = auto()  # these two are of vehicles
-    DISABLED = auto()
-    SPECIAL = auto()  # a named or escorted unit destroyed, or a critical hit
-    TREADS = auto()
-    OGRE_GUNS = auto()
-    OGRE_MISSILES = auto()
-
-
 class Step(Code):
     """The steps of a player-turn, with the states before and after play."""
 

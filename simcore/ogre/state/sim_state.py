@@ -2,13 +2,14 @@
 
 from typing import Annotated
 
+from simcore.constants.codes import HARMS
 from simcore.constants.limits import MAX_AREAS, MAX_HEXES, MAX_PATH, MAX_SIDES, MAX_UNITS, UnitList
-from simcore.core.dice import Dice, Stream
+from simcore.core.agent import Agent
+from simcore.core.dice import Dice
 from simcore.core.forecast import Forecast
 from simcore.core.journal import Log
 from simcore.core.programs import Facts, Stack
 from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, record
-from simcore.ogre.state.codes import Harm
 from simcore.ogre.state.game import Game, Pace
 from simcore.ogre.state.hooks import ADD_ONS, SCORE_HOOKS, HookList, Hooks, OrderHooks
 from simcore.ogre.state.triggers import Pending, Tallies
@@ -16,10 +17,8 @@ from simcore.ogre.state.triggers import Pending, Tallies
 MAX_WEIGHTS = 1536
 INTENT_CELLS, MEMORY_CELLS = 16, 64
 SCRATCH_WORDS = 1 << 17
-HARMS = len(Harm)
 
 SideLuck = Annotated[Row[I32], HARMS]  # by `Harm`, what one side has been spared, in sixths
-Luck = Annotated[Row[F64], 2 * HARMS]  # by `Harm` to a side and its allies, then to its enemies
 UnitFlags = Annotated[Row[Bool], MAX_UNITS]
 Projects = Annotated[Row[I8], MAX_AREAS]  # the kind that each factory is building
 
@@ -77,32 +76,22 @@ class Secrets(Record):
 
 
 @record
-class AgentState(Record):
+class AgentState(Agent):
     """One side's private state, which is all that a policy may write to.
 
     Its scratch memory holds junk at the start of a step.
     """
 
-    side: I32
     decisions: Decisions
     order_hooks: Annotated[Row[OrderHooks], ADD_ONS]
     score_hooks: Annotated[Row[HookList], SCORE_HOOKS]
     rollout: I64  # the address of its `RolloutState`, or 0 for a player that does not search
-    overrule: I64  # these two are the addresses of a `Learned` player's kernel and memory, or 0
-    workspace: I64
-    networks: I64  # the address of its networks, one from each practice
-    prior_weight: F64
-    practices: I32
-    games_a_shift: I32  # after so many, it meets the others' networks in another order; or 0
-    practice: I32  # the one whose network plays this game
-    stream: Stream
     mines: Minefields  # a copy of its own, where mines are in play
     marker_over: UnitList  # these two copy `Secrets` for its own units, if it is camouflaged
     counter_under: UnitList
     mine_carriers: UnitFlags  # a copy of its own, where anti-Ogre mines are in play
     sites: UnitList  # a copy of its own obstacles' hexes
     projects: Projects  # a copy of what its own factories are building
-    luck: Luck  # a running total of the harm beyond the average, under `tells_luck`
     order: Order
     weights: Annotated[Row[F64], MAX_WEIGHTS]
     # These two start each game as zeros, and last through it.

@@ -5,7 +5,7 @@ import pytest
 
 import experiments as ex
 from experiments.core.statistics import intervals, luck
-from simcore.ogre.state.codes import Harm
+from simcore.constants.codes import Harm
 from simcore.scenario.expressions.columns import is_luck
 from tests.cases import ARSENALS, BRAWL, DUEL, MELEE, engine
 

@@ -171,7 +171,7 @@ def test_train_replaces_only_its_own_files(monkeypatch):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": 2}, "format 2"),
+        ({"format": 3}, "format 3"),
         ({"sides": np.array([{}, {}])}, "not a file that `ogresim train` wrote"),
         ({"sides": ["north", "south"]}, "trained for the sides north, south"),
         ({"networks": np.zeros(3, np.float16)}, "wrong shape"),

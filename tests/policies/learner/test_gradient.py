@@ -18,12 +18,12 @@ from policies.learner.network import (
     rectify,
 )
 from policies.learner.workspace import Workspace
+from simcore.constants.codes import HARMS, Harm
 from simcore.core.engine import ResultBuffer
 from simcore.jit import address_of, allocate, array, raw
 from simcore.jit.addresses import copy
 from simcore.ogre.rules.turn import play_games
-from simcore.ogre.state.codes import Harm
-from simcore.ogre.state.sim_state import HARMS, AgentState
+from simcore.ogre.state.sim_state import AgentState
 from tests.cases import engine
 from tests.data.wild_learner import wild_networks
 

@@ -5,10 +5,10 @@ import pytest
 
 import experiments as ex
 from policies.catalog import find_player
-from policies.learner.gradient import practise_games
 from policies.learner.network import Outcome, position_layer, predict, rectify
 from policies.learner.observation import look_over
 from policies.learner.practice import UNLIMITED, Plan, Trainer, new_lesson, start
+from policies.learner.self_play import practise_games
 from policies.learner.workspace import Workspace, network_of
 from simcore.jit.addresses import at_address
 from simcore.ogre.engine import OgreEngine
@@ -124,7 +124,7 @@ def test_decided_games_stop_early_and_score_about_as_they_would_have():
     for side in range(2):
         at_address(Workspace)(frame.minds[side].workspace).trace.is_kept = True
     for decided in (0.0, 0.3):
-        lesson = new_lesson(played.setup)
+        lesson = new_lesson(played, player.learning)
         lesson.decided = decided
         practise_games(played.setup, frame, lesson, 0, 400, UNLIMITED)
         found[decided] = lesson.work, lesson.scores[0] / 400
