@@ -13,7 +13,7 @@ from simcore.core.engine import Player
 from simcore.messages.errors import InputError, unknown
 from simcore.scenario.schema import BOARD_GAME
 
-DEFAULT = "learner"  # of the board game
+DEFAULT = "learner"
 HEURISTIC = "tactical"  # Every rule set has one, which the styles and users' players build on.
 STYLES = ("tactical", "aggressive", "cautious")
 
@@ -43,9 +43,14 @@ def players_of(ruleset: str) -> dict[str, tuple[Player, str]]:
     return dict(importlib.import_module(_OTHER_PLAYERS[ruleset]).PLAYERS)
 
 
-def default_for(ruleset: str) -> str:
+def default_name() -> str:
     """The name of the player that a side has unless it is given another."""
-    return DEFAULT if ruleset == BOARD_GAME else HEURISTIC
+    return DEFAULT
+
+
+def learner_of(ruleset: str) -> Player:
+    """A rule set's `learner`, before any practice."""
+    return players_of(ruleset)["learner"][0]
 
 
 def presets_of(ruleset: str) -> dict[str, Path]:
@@ -61,7 +66,7 @@ def describe(ruleset: str = BOARD_GAME) -> dict[str, str]:
     """
     words = {name: description for name, (_, description) in players_of(ruleset).items()}
     styles = {name: read_weights(path).description for name, path in presets_of(ruleset).items()}
-    return {name: words[name] for name in (default_for(ruleset), HEURISTIC)} | styles | words
+    return {name: words[name] for name in (DEFAULT, HEURISTIC)} | styles | words
 
 
 def bundled_player(name: str, ruleset: str) -> Player:

@@ -195,6 +195,8 @@ def look_up(spec: PolicyLike, ruleset: str = BOARD_GAME) -> Player:
     if isinstance(spec, str | os.PathLike):
         return _from_spec(os.fspath(spec), Origin(ruleset))
     if (found := _from_object(spec)).ruleset != ruleset:
+        if isinstance(found.learned, trained.Trained):
+            found.learned.check_for(ruleset)
         raise _no_own_players(ruleset)
     return found
 

@@ -19,7 +19,7 @@ from experiments.core.arguments.vary import Family, read_key, shown
 from experiments.core.replays.saved import trust_cure
 from experiments.core.results.manifest import CaseRecord, describe_case
 from experiments.core.results.notes import case_notes, player_notes
-from policies.bundled import default_for
+from policies.bundled import default_name
 from policies.catalog import Origin, UntrustedError, find_named_in, find_player
 from simcore.core.case import Case
 from simcore.core.engine import Player
@@ -156,7 +156,7 @@ class _Roster:
         """A side's players under a rule set."""
         if (side, ruleset) not in self._found:
             try:
-                specs = self.lists.get(side, [default_for(ruleset)])
+                specs = self.lists.get(side, [default_name()])
                 found = [check_trained_for(side, self._find(side, s, ruleset)) for s in specs]
             except InputError as error:
                 raise self.refuse(side, str(error)) from error.__cause__

@@ -17,7 +17,7 @@ from experiments.core.play.session import Trial
 from experiments.core.play.study_practice import StudyPractice
 from experiments.core.results.notes import case_notes
 from experiments.tournaments.result import Tournament, TournamentRecord
-from policies.bundled import STYLES, default_for
+from policies.bundled import STYLES, default_name
 from policies.catalog import find_player
 from simcore.core.case import Case
 from simcore.core.engine import Player
@@ -51,7 +51,7 @@ def _entrants(case: Case, policy: Policies, may_practise: bool) -> dict[str, dic
         for player in players:
             _enter(player, side, listed[side])
     ruleset = case.scenario.ruleset
-    names = [default_for(ruleset), *_DEFAULTS] if may_practise else _DEFAULTS
+    names = [default_name(), *_DEFAULTS] if may_practise else _DEFAULTS
     usual = {name: find_player(name, ruleset) for name in names}
     return {side: own or usual for side, own in listed.items()}
 

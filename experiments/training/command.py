@@ -17,7 +17,6 @@ from simcore.core.case import Case
 from simcore.messages.errors import InputError
 from simcore.scenario.files import inputs
 from simcore.scenario.files.patches import Settings
-from simcore.scenario.schema import BOARD_GAME
 
 _CHART = ".png"
 
@@ -76,9 +75,6 @@ def _opened(
         opened = open_cases(cases, settings, unset)
     if not opened:
         raise InputError("give at least one case", source="train")
-    for case in opened:
-        if case.scenario.ruleset != BOARD_GAME:
-            raise InputError("only the board game has a player that learns", source=case.label)
     check_same_sides(opened)
     spend_open_budgets(session)
     return opened

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from experiments.core.results import wording
-from policies.learner.player import LEARNER
+from policies.bundled import learner_of
 from policies.learner.trained import PRACTICES, Trained, with_training
 from simcore.core.case import Case
 from simcore.messages import shell
@@ -32,7 +32,7 @@ class Training:
     def __init__(self, cases: Sequence[Case], trained: Trained) -> None:
         self.labels = [case.label for case in cases]
         self.sides = list(cases[0].scenario.sides)
-        self.player = with_training(LEARNER, trained)
+        self.player = with_training(learner_of(trained.ruleset), trained)
         self.games = trained.games
         self.path: Path | None = None
         self.save_error: str | None = None

@@ -4,8 +4,10 @@ import dataclasses
 import typing
 from pathlib import Path
 
-from policies.dirtside import direct_fire, moving, random_player, tactical, values
-from policies.dirtside.state import Weights
+from policies.dirtside import random_player
+from policies.dirtside.learner.player import LEARNING
+from policies.dirtside.tactical import activation, deployment, direct_fire, values
+from policies.dirtside.tactical.state import Weights
 from policies.shared.weight_files import MAX_WEIGHT, read_weights
 from simcore.core.engine import Player
 from simcore.dirtside.rules.decisions import PROTOTYPES
@@ -16,9 +18,9 @@ _TACTICAL = Player(
     "tactical",
     {
         "plan": values.plan,
-        "deploy": moving.deploy,
-        "choose": tactical.choose,
-        "act": tactical.act,
+        "deploy": deployment.deploy,
+        "choose": activation.choose,
+        "act": activation.act,
         "react": direct_fire.react,
     },
     {name: float(_SHIPPED.weights[name]) for name in typing.get_type_hints(Weights)},
@@ -42,6 +44,10 @@ _NO_CAUTION = dict.fromkeys(
     ("caution", "wariness", "dodge", "crowd", "standoff", "lead", "hold", "patience"), 0
 )
 PLAYERS = {
+    "learner": (
+        dataclasses.replace(_TACTICAL, name="learner", learning=LEARNING),
+        "`tactical`, corrected by practice of the case. The default.",
+    ),
     "tactical": (_TACTICAL, _SHIPPED.description),
     "aggressive": (
         _scaled("aggressive", caution=0.5, wariness=0.5, close=2),

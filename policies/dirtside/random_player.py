@@ -1,6 +1,6 @@
 """`random` under Dirtside: it makes orders up, and gives those that the rules allow."""
 
-from policies.dirtside.moving import random_set_up_hex
+from policies.dirtside.tactical.deployment import random_set_up_hex
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.core.dice import below

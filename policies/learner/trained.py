@@ -69,6 +69,14 @@ class Trained(Learned):
         )
         return file.getvalue()
 
+    def check_for(self, ruleset: str) -> None:
+        """Refuse to play under another rule set, where the inputs mean other things."""
+        if ruleset != self.ruleset:
+            raise InputError(
+                f"it was trained under the {self.ruleset} rules, "
+                f"and this case is played under the {ruleset} rules"
+            )
+
     def __reduce__(self) -> tuple[Any, ...]:
         return from_file, (self.file,)
 
@@ -130,9 +138,5 @@ def from_file(data: bytes) -> Trained:
 
 def with_training(player: Player, trained: Trained) -> Player:
     """A learning player, with what it has learned under its own rule set."""
-    if trained.ruleset != player.ruleset:
-        raise InputError(
-            f"it was trained under the {trained.ruleset} rules, "
-            f"and this case is played under the {player.ruleset} rules"
-        )
+    trained.check_for(player.ruleset)
     return dataclasses.replace(player, learned=trained)

@@ -5,12 +5,20 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from simcore.constants.codes import Ending
 from simcore.core.case import Missiles, Purpose, RuleSet
-from simcore.core.engine import Engine, GameRecord, Player, RefusedError, ResultBuffer, seat
+from simcore.core.engine import (
+    Engine,
+    GameRecord,
+    Player,
+    RefusedError,
+    ResultBuffer,
+    seat,
+    seat_networks,
+)
 from simcore.core.log.narration import Roster
 from simcore.dirtside.encode.scenario import encode
 from simcore.dirtside.log.narration import LEGEND, describe_event, describe_kind, figures_of
 from simcore.dirtside.log.reader import LogReader
-from simcore.dirtside.rules.decisions import PASS, PROTOTYPES
+from simcore.dirtside.rules.decisions import PASS, PROTOTYPES, call_overrule
 from simcore.dirtside.rules.ending import judge
 from simcore.dirtside.rules.turn import advance, call_advance, new_game, play_games
 from simcore.dirtside.scenario.case import DirtsideCase, resolve_dirtside
@@ -37,6 +45,7 @@ class DirtsideEngine(Engine):
         frame.advance = link(call_advance, advance)
         for side, player in enumerate(self.players):
             seat(frame.minds[side], side, player, PROTOTYPES)
+            seat_networks(frame.minds[side], player, self.case, call_overrule, frame)
         return frame
 
     def start_game(self, frame: SimState, seed: int, index: int) -> None:

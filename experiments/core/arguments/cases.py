@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from experiments.core.arguments import open_budgets
-from policies.bundled import default_for
+from policies.bundled import default_name
 from policies.catalog import PolicyLike, find_player
 from simcore.core import case as files
 from simcore.core.engine import Player
@@ -153,7 +153,7 @@ def seat_players(case: files.Case, policies: Policies) -> list[Player]:
             is_text = isinstance(name, str | os.PathLike)
             source = f"--policy {side}={name}" if is_text else f"the policy for {side}"
             raise InputError(str(error), source=source) from error.__cause__
-    return [chosen.get(side) or find_player(default_for(ruleset), ruleset) for side in sides]
+    return [chosen.get(side) or find_player(default_name(), ruleset) for side in sides]
 
 
 def names_in(option: str, given: Any) -> list[str]:

@@ -21,7 +21,7 @@ from experiments.core.play.executors import Executor
 from experiments.core.play.progress import Advance
 from experiments.core.results.engine_version import engine_version
 from experiments.core.results.manifest import CaseRecord, describe_case, describe_player
-from policies.learner.player import LEARNER
+from policies.bundled import learner_of
 from policies.learner.practice import KEPT_CASES, UNLIMITED, Plan, Progress, start
 from policies.learner.trained import (
     CURVE_POINTS,
@@ -118,12 +118,17 @@ class Task:
 
 def self_play(cases: Sequence[Case], options: PracticeOptions) -> Task:
     """The task of practising some cases, which have the same sides."""
-    records = (describe_case(case, [LEARNER] * len(case.sides)) for case in cases)
+    if len({case.scenario.ruleset for case in cases}) > 1:
+        raise InputError("cases under different rule sets cannot be practised together")
+    learner = learner_of(cases[0].scenario.ruleset)
+    records = (describe_case(case, [learner] * len(case.sides)) for case in cases)
     sample = sample_of(dict(zip(map(content_hash, records), cases, strict=True)))
     asked = None if options.games is None else int(options.games) // PRACTICES
     usual = int(_USUAL_WORK * (1 - _FOR_SETTING_UP * (len(sample) > KEPT_CASES)))
     work = usual if asked is None else UNLIMITED
-    plan = Plan(list(sample.values()), int(options.seed or 0), asked or _USUAL_GAMES, work)
+    plan = Plan(
+        list(sample.values()), int(options.seed or 0), asked or _USUAL_GAMES, work, learner=learner
+    )
     return Task(plan, digest(list(sample), plan.seed, asked))
 
 
@@ -226,7 +231,8 @@ def _thinned(curve: NDArray[np.float64]) -> NDArray[np.float64]:
 def _taught(task: Task, done: Sequence[Progress]) -> Trained:
     networks = np.stack([each.average for each in done], axis=1)
     curves = np.array([_thinned(each.curve) for each in done])
-    return trained_from(task.plan.sides, networks, sum(each.games for each in done), curves)
+    games = sum(each.games for each in done)
+    return trained_from(task.plan.sides, networks, games, curves, task.plan.learner.ruleset)
 
 
 def practise(tasks: Sequence[Task], executor: Executor, advance: Advance) -> list[Trained]:

@@ -77,7 +77,7 @@ def pack_plan(plan: Plan) -> bytes:
 @functools.lru_cache(MAX_SIDES)
 def _trainer_from(packed: bytes) -> Trainer:
     plan = _unpacked(packed)
-    fixed = {side: find_player(player) for side, player in plan.fixed.items()}
+    fixed = {side: find_player(player, player.ruleset) for side, player in plan.fixed.items()}
     return Trainer(dataclasses.replace(plan, fixed=fixed))
 
 

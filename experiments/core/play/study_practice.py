@@ -27,7 +27,7 @@ def check_practice_options(session: Session, players: Iterable[Player]) -> None:
     """Refuse `--practice` and `--practice-seed` if none of a command's players would practise."""
     games, seed = dataclasses.astuple(session.practice)
     if (games or seed is not None) and not will_practise(session, players):
-        cause = "no player here practises: only `learner` and `lookahead` do, in the board game"
+        cause = "no player here practises: only `learner` and `lookahead` do"
         raise InputError(cause, source="--practice" if games else "--practice-seed")
 
 

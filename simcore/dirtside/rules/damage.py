@@ -2,6 +2,7 @@
 
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.journal import count, note, note_in_full, roll_attack_die
+from simcore.dirtside.rules.luck import count_luck
 from simcore.dirtside.state.codes import Category, Effect, Event, Note, Outcome, Part, Role
 from simcore.dirtside.state.setup import Setup
 from simcore.dirtside.state.sim_state import Game, SimState, Unit
@@ -140,12 +141,14 @@ def resolve_attack(frame: SimState, firer: int, weapon: int, target: int, part: 
     attack = frame.attack
     come_under_fire(frame.game, target)
     if not hits(frame):
+        count_luck(frame, target, -1)
         note(frame, Note.OUTCOME, target, Outcome.MISS)
         return False
     power = roll_attack_die(frame, Role.POWER, attack.power)
     impact = roll_attack_die(frame, Role.IMPACT, attack.impact)
     counted = min(power, impact) if attack.effect == Effect.SYSTEM else max(power, impact)
     margin = counted - roll_attack_die(frame, Role.ARMOR, attack.armor)
+    count_luck(frame, target, margin)
     if margin == 0 and attack.effect == Effect.VEHICLE:
         face = roll_attack_die(frame, Role.TIE, 10)
         note(frame, Note.OUTCOME, target, Outcome.TIE)

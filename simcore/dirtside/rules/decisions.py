@@ -26,6 +26,20 @@ def call_decision(address: int, setup: Setup, game: Game, mind: AgentState, subj
     raise NotImplementedError
 
 
+@pointer
+def call_overrule(
+    address: int,
+    setup: Setup,
+    game: Game,
+    mind: AgentState,
+    question: int,
+    subject: int,
+    suggestion: int,
+) -> int:
+    """Call the kernel by which a learning player has the last word on a policy's choice."""
+    raise NotImplementedError
+
+
 PROTOTYPES: dict[str, Callable[..., Any]] = dict.fromkeys(
     ("plan", "deploy", "choose", "act", "react"), call_decision
 )

@@ -4,6 +4,7 @@ import numpy as np
 
 from simcore.constants.codes import Ending
 from simcore.constants.limits import NOBODY, NOWHERE
+from simcore.core.agent import reset_agent
 from simcore.core.dice import draw_lot, open_stream, roll
 from simcore.core.engine import ResultBuffer
 from simcore.dirtside.rules.attacks import is_disabled, is_own, is_ready, may_pass
@@ -77,6 +78,7 @@ def new_game(setup: Setup, frame: SimState, seed: int, index: int) -> None:
         stream = frame.dice.stream
         game.sides[side].draw = draw_lot(setup.draws, first, stream, seed, index, side)
         open_stream(frame.minds[side].stream, seed, index, 1 + side)
+        reset_agent(frame.minds[side], index)
         _new_side(setup, game.sides[side])
     open_stream(frame.dice.stream, seed, index, 0)
     for number in range(setup.unit_count):

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from simcore.constants.limits import MAX_HEXES
-from simcore.core.dice import Dice, Stream
+from simcore.core.agent import Agent
+from simcore.core.dice import Dice
 from simcore.core.forecast import Forecast
 from simcore.core.journal import Log
 from simcore.core.programs import Facts, Stack
@@ -169,12 +170,10 @@ Warheads = Annotated[Row[Warhead], MAX_STRIKES]
 
 
 @record
-class AgentState(Record):
+class AgentState(Agent):
     """All that a policy may write to. Its scratch holds junk until `plan`, and then lasts."""
 
-    side: I32
     decisions: Decisions
-    stream: Stream
     order: Order
     warheads: Warheads  # a copy of its own
     weights: Annotated[Row[F64], MAX_WEIGHTS]
@@ -188,6 +187,7 @@ class SimState(Record):
     seed: I64
     index: I64
     advance: I64  # the address of the turn loop
+    tells_luck: Bool  # whether each side's `AgentState` counts it
     fault: I32
     fault_side: I32
     asked: I64  # the last decision called, with its subject and answer, for error messages

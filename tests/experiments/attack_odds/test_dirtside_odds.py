@@ -8,7 +8,7 @@ from scipy import stats
 
 import experiments as ex
 from experiments.attack_odds.dirtside import DirtsideTarget
-from policies.dirtside.values import expected_damage
+from simcore.dirtside.rules.odds import expected_damage
 from simcore.dirtside.state.codes import Category, Effect, Part
 from simcore.dirtside.state.setup import Kind
 from simcore.dirtside.state.sim_state import Attack

@@ -10,8 +10,8 @@ from simcore.constants.limits import MAX_HEXES, MAX_KINDS, HexFlags
 from simcore.core.encode import FARTHEST
 from simcore.dirtside.state.codes import PARTS
 from simcore.dirtside.state.setup import MAX_UNITS
-from simcore.dirtside.state.sim_state import Attack
-from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, overlay, record
+from simcore.dirtside.state.sim_state import AgentState, Attack
+from simcore.jit import F64, I8, I16, I32, I64, Bool, Record, Row, kernel, overlay, record
 
 
 @record
@@ -59,9 +59,6 @@ class Weights(Record):
     hiding: F64  # being out of sight, for a building
 
 
-weights_of = overlay(Weights)
-
-
 SHIFTS = 4  # Fire control runs from one size of die up to two down.
 COVERS = 3
 MAX_MOVES = 640
@@ -83,6 +80,9 @@ class Moves(Record):
     hasty: Annotated[Row[I8], MAX_MOVES]  # 1 if fire from there would be hasty
     is_seen: Annotated[Row[Bool], MAX_MOVES]  # on the way, by an Ogre with guns to spare
     score: ByMove
+    before_fire: ByMove  # these three keep the score around each threat, for a learner
+    before_blast: ByMove
+    after_blast: ByMove
     gain: ByMove  # of firing from there
     best: ByMove  # the best shot from there with one type of gun
 
@@ -92,6 +92,9 @@ class Targets(Record):
     """The units that one attack could affect."""
 
     count: I32
+    weapon: I32  # these three are of direct fire
+    hasty: Bool
+    mover: I32  # that draws opportunity fire, or NOBODY
     units: Annotated[Row[I16], MAX_UNITS]
     parts: Annotated[Row[I8], MAX_UNITS]  # the part to aim at
     value: ByUnit  # of one attack
@@ -113,6 +116,7 @@ class Scratch(Record):
     """All that the player keeps, grouped by how long it holds."""
 
     # For the game:
+    weights: Weights  # a copy of the player's, which a learner may change as it plays
     firepower: Annotated[Row[ByPart], MAX_KINDS]
     worth: Annotated[Row[ByPart], MAX_UNITS]
     off_table_firepower: F64  # of its own side
@@ -124,6 +128,8 @@ class Scratch(Record):
     destination: I32
     fires_first: Bool
     # For one decision:
+    urgency: ByUnit  # of activating each ready unit
+    least_gain: F64  # for which the gun or the missile in hand is fired
     attack: Attack
     part: I32  # the best that `best_shot` or `area_value` found
     kill: F64  # the chance that the shot of `best_shot` kills that part
@@ -137,3 +143,10 @@ class Scratch(Record):
 
 
 scratch_of = overlay(Scratch)
+given_weights = overlay(Weights)
+
+
+@kernel
+def weights_of(mind: AgentState) -> Weights:
+    """The weights by which a side now plays."""
+    return scratch_of(mind.scratch).weights

@@ -1,14 +1,14 @@
 """Marks each move down for the fire that it draws, the markers near it and the crowd."""
 
-from policies.dirtside.area_fire import strike_damage_at
-from policies.dirtside.reach import (
+from policies.dirtside.tactical.area_fire import strike_damage_at
+from policies.dirtside.tactical.reach import (
     hidden_share,
     is_near_sight,
     is_within,
     move_tables_of,
     range_band,
 )
-from policies.dirtside.state import (
+from policies.dirtside.tactical.state import (
     COVERS,
     DAMAGE_TABLES,
     DamageTable,
@@ -16,11 +16,12 @@ from policies.dirtside.state import (
     scratch_of,
     weights_of,
 )
-from policies.dirtside.values import expected_damage, usual_part, worth_now
+from policies.dirtside.tactical.values import usual_part, worth_now
 from simcore.constants.limits import MAX_HEXES, MAX_KINDS, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.core.encode import FARTHEST
 from simcore.dirtside.rules.attacks import aim_direct, speed_of
+from simcore.dirtside.rules.odds import expected_damage
 from simcore.dirtside.state.codes import GUNS, Category, Part
 from simcore.dirtside.state.setup import INCHES, Setup, land_of
 from simcore.dirtside.state.sim_state import AgentState, Game, Unit
@@ -104,7 +105,7 @@ def _damage_table(setup: Setup, scratch: Scratch, unit: Unit, foe: Unit) -> Dama
 @kernel
 def _subtract_threat_of(setup: Setup, game: Game, mind: AgentState, index: int, other: int) -> None:
     """Mark each of a unit's moves down for the fire of one enemy."""
-    scratch, w, board = scratch_of(mind.scratch), weights_of(mind.weights), land_of(setup).board
+    scratch, w, board = scratch_of(mind.scratch), weights_of(mind), land_of(setup).board
     moves, unit, foe = scratch.moves, game.units[index], game.units[other]
     caution = w.wariness if unit.category == Category.OGRE else w.caution
     caution /= _count_attackers(setup, game, scratch, other)
@@ -160,7 +161,7 @@ def _subtract_crowding(setup: Setup, game: Game, mind: AgentState, index: int) -
     for other in range(own.first_unit, own.end_unit):
         if other != index and is_within(setup, game.units[index], game.units[other], reach):
             _add_to_crowd(setup, scratch, game.units[other].hex)
-    cost = weights_of(mind.weights).crowd * scratch.worth[index][Part.GUN] / DIRECTIONS
+    cost = weights_of(mind).crowd * scratch.worth[index][Part.GUN] / DIRECTIONS
     for k in range(moves.count):
         moves.score[k] -= cost * crowd[moves.hexes[k]]
 
@@ -180,7 +181,7 @@ def has_area_fire(setup: Setup, game: Game, side: int) -> bool:
 @kernel
 def subtract_blast_threat(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
     """Mark a unit's moves down for the strikes on their way, and for those that may follow."""
-    moves, w = scratch_of(mind.scratch).moves, weights_of(mind.weights)
+    moves, w = scratch_of(mind.scratch).moves, weights_of(mind)
     if game.units[index].category != Category.OGRE and has_area_fire(setup, game, 1 - mind.side):
         _subtract_crowding(setup, game, mind, index)
     if game.sides[0].strike_count + game.sides[1].strike_count == 0:

@@ -1,11 +1,12 @@
 """`tactical` under Dirtside: who activates, and what it then does."""
 
-from policies.dirtside.area_fire import is_observing, order_mission, strike_damage_at
-from policies.dirtside.direct_fire import hold_threshold, order_volley
-from policies.dirtside.missiles import order_launch
-from policies.dirtside.moving import plan_move
-from policies.dirtside.reach import is_near_sight, is_within, order_move
-from policies.dirtside.state import scratch_of, weights_of
+from policies.dirtside.tactical.area_fire import is_observing, order_mission, strike_damage_at
+from policies.dirtside.tactical.direct_fire import hold_threshold, list_targets, order_volley
+from policies.dirtside.tactical.missiles import order_launch, would_launch
+from policies.dirtside.tactical.moving import plan_move
+from policies.dirtside.tactical.questions import Question, final_answer
+from policies.dirtside.tactical.reach import is_near_sight, is_within, order_move
+from policies.dirtside.tactical.state import scratch_of, weights_of
 from simcore.constants.limits import NOBODY
 from simcore.dirtside.rules.attacks import is_ready, may_pass
 from simcore.dirtside.rules.decisions import PASS
@@ -28,10 +29,11 @@ def _has_shot(setup: Setup, game: Game, unit: Unit) -> bool:
 
 
 @kernel
-def _order_own_volley(setup: Setup, game: Game, mind: AgentState, index: int, hasty: bool) -> float:
-    """Write a unit's direct fire in its own side's go, and return its value."""
+def _volley_value(setup: Setup, game: Game, mind: AgentState, index: int) -> float:
+    """The value of the direct fire that `tactical` would give an Ogre now."""
+    list_targets(setup, game, mind, index, NOBODY, False)
     threshold = hold_threshold(game, mind, game.units[index])
-    return order_volley(setup, game, mind, index, NOBODY, hasty, threshold)
+    return order_volley(setup, game, mind, index, threshold, False)
 
 
 @kernel
@@ -46,15 +48,13 @@ def _urgency(setup: Setup, game: Game, mind: AgentState, index: int) -> float:
         value = order_mission(setup, game, mind, index)
         return -1.0 if value == 0 and is_observing(setup, game, mind.side) else value
     if unit.category == Category.OGRE:
-        shots = _order_own_volley(setup, game, mind, index, False)
+        shots = _volley_value(setup, game, mind, index)
     else:
         firepower = scratch_of(mind.scratch).firepower[unit.kind][Part.GUN]
         shots = firepower if _has_shot(setup, game, unit) else -_RESERVE * firepower
     if game.sides[1 - mind.side].strike_count == 0:
         return shots
-    return shots + weights_of(mind.weights).dodge * strike_damage_at(
-        setup, game, mind, index, unit.hex
-    )
+    return shots + weights_of(mind).dodge * strike_damage_at(setup, game, mind, index, unit.hex)
 
 
 @kernel
@@ -64,9 +64,9 @@ def _ogre_with_held_fire(setup: Setup, game: Game, mind: AgentState) -> int:
     for index in range(own.first_unit, own.end_unit):
         unit = game.units[index]
         if unit.category == Category.OGRE and unit.alive and unit.activated:
-            if _order_own_volley(setup, game, mind, index, False):
+            if _volley_value(setup, game, mind, index):
                 return index
-            if order_launch(setup, game, mind, index, not is_last):
+            if would_launch(setup, game, mind, index, not is_last):
                 return index
     return PASS
 
@@ -75,13 +75,18 @@ def _ogre_with_held_fire(setup: Setup, game: Game, mind: AgentState) -> int:
 def choose(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     """The unit to activate, an Ogre with fire to spend, or PASS."""
     own = setup.sides[mind.side]
+    final_answer(setup, game, mind, Question.PLAN, NOBODY, NOBODY)
     pick, best = PASS, -2.0
     for index in range(own.first_unit, own.end_unit):
         if is_ready(game.units[index]):
             urgency = _urgency(setup, game, mind, index)
+            scratch_of(mind.scratch).urgency[index] = urgency
             if urgency > best:
                 pick, best = index, urgency
-    if may_pass(game, mind.side) and best < weights_of(mind.weights).patience:
+    if may_pass(game, mind.side) and best < weights_of(mind).patience:
+        pick = PASS
+    pick = final_answer(setup, game, mind, Question.ACTIVATION, NOBODY, pick)
+    if pick == PASS and may_pass(game, mind.side):
         return _ogre_with_held_fire(setup, game, mind)
     return pick
 
@@ -90,10 +95,12 @@ def choose(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
 def _order_fire(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
     unit = game.units[index]
     is_ogre = unit.category == Category.OGRE
-    if is_ogre and order_launch(setup, game, mind, index, False):
+    if is_ogre and order_launch(setup, game, mind, index):
         return True
     hasty = game.activation.hasty and not is_ogre
-    return _order_own_volley(setup, game, mind, index, hasty) > 0
+    list_targets(setup, game, mind, index, NOBODY, hasty)
+    order_volley(setup, game, mind, index, hold_threshold(game, mind, unit), True)
+    return mind.order.count > 0
 
 
 @kernel

@@ -1,7 +1,7 @@
 """The hexes that a unit can reach, and what the way to each costs it."""
 
-from policies.dirtside.state import MAX_MOVES, Scratch, scratch_of, weights_of
-from policies.dirtside.values import expected_damage, usual_part, worth_now
+from policies.dirtside.tactical.state import MAX_MOVES, Scratch, scratch_of, weights_of
+from policies.dirtside.tactical.values import usual_part, worth_now
 from simcore.constants.limits import NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.dirtside.rules.attacks import (
@@ -14,6 +14,7 @@ from simcore.dirtside.rules.attacks import (
     unfired,
 )
 from simcore.dirtside.rules.ending import must_destroy
+from simcore.dirtside.rules.odds import expected_damage
 from simcore.dirtside.state.codes import Category, Part, Verb
 from simcore.dirtside.state.setup import BOGS, INCHES, Arm, MoveTables, Setup, land_of
 from simcore.dirtside.state.sim_state import AgentState, Game, Order, Unit
@@ -27,7 +28,7 @@ _DISLODGING = 0.1  # the share of dug-in infantry's worth that a ram gains
 @kernel
 def hidden_share(mind: AgentState, unit: Unit) -> float:
     """The share of an enemy's fire that a hex out of its sight is taken to draw."""
-    w = weights_of(mind.weights)
+    w = weights_of(mind)
     return min(1.0, w.lurking if unit.category == Category.OGRE else w.hidden)
 
 
@@ -76,7 +77,7 @@ def _ram_cost(setup: Setup, game: Game, mind: AgentState, unit: Unit, at: int) -
             damage = expected_damage(scratch.attack)
             treads_lost = kind.size
         is_only_way = guns == 0 and must_destroy(setup, mind.side, index)
-        weight = 1.0 if is_only_way else weights_of(mind.weights).ram
+        weight = 1.0 if is_only_way else weights_of(mind).ram
         cost -= weight * damage * worth_now(game, scratch, index, part)
         cost += treads_lost
     return cost

@@ -1,9 +1,13 @@
 """What units and shots are worth, by their figures and never by their prices."""
 
-import numpy as np
-from numpy.typing import NDArray
-
-from policies.dirtside.state import DAMAGE_TABLES, Scratch, scratch_of, weights_of
+from policies.dirtside.tactical.questions import Question, final_answer
+from policies.dirtside.tactical.state import (
+    DAMAGE_TABLES,
+    Scratch,
+    given_weights,
+    scratch_of,
+    weights_of,
+)
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.attacks import (
     CLOSED_ATTACKS,
@@ -13,12 +17,13 @@ from simcore.dirtside.rules.attacks import (
     is_disabled,
 )
 from simcore.dirtside.rules.ending import must_destroy
+from simcore.dirtside.rules.odds import expected_damage
 from simcore.dirtside.state.codes import PARTS, Category, Effect, Part
 from simcore.dirtside.state.setup import Arm, Kind, Setup
 from simcore.dirtside.state.sim_state import AgentState, Attack, Game, Unit
 from simcore.jit import kernel
+from simcore.jit.addresses import copy
 
-_TIE_WORTH = 0.4  # of a kill
 _DISABLED_WORTH = 0.6  # of a sound unit's
 
 # The target and the range against which firepower is measured.
@@ -26,45 +31,6 @@ _TREAD_SIGNATURE = 4
 _TREAD_ARMOR = 6
 _OGRE_DEFENCE = 10
 _USUAL_RANGE = 48
-
-
-def _dice_tables() -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The chance of a hit, and the mean damage of a hit, for every choice of dice.
-
-    A die is indexed by half its sides, and 0 is no die. The first table is by fire control,
-    signature, cover and point defence. The second is by effect, power, impact and armour.
-    """
-    faces = np.arange(13)
-    sides = 2 * np.arange(7)[:, None]
-    # These three are by die and face.
-    at_most = np.where(sides > 0, (faces / np.maximum(sides, 1)).clip(max=1), 1.0)
-    shows = np.diff(at_most, prepend=0)
-    below = at_most - shows
-
-    hit = np.einsum("af,bf,cf,df->abcd", shows, below, below, below)
-    hit[0] = 1
-
-    higher_beats = 1 - at_most[:, None] * at_most  # by power, impact and face
-    beats_armor = np.einsum("pif,af->pia", higher_beats, shows)
-    ties_armor = np.einsum("pif,af->pia", -np.diff(higher_beats, prepend=1), shows)
-    damage = np.zeros((len(Effect), 7, 7, 7))
-    damage[Effect.KILL] = beats_armor
-    damage[Effect.VEHICLE] = beats_armor + _TIE_WORTH * ties_armor
-    damage[Effect.SYSTEM] = np.einsum("pf,if,af->pia", 1 - at_most, 1 - at_most, shows)
-    damage[Effect.TREADS] = np.einsum("pif,af->pia", higher_beats, at_most)
-    # Rounding keeps any machine's order of adding from showing in a game.
-    return hit.round(9), damage.round(9)
-
-
-_HIT, _DAMAGE = _dice_tables()
-
-
-@kernel
-def expected_damage(attack: Attack) -> float:
-    """The treads that an attack takes on average; or for any other target, its chance of a kill."""
-    hit = _HIT[attack.control >> 1, attack.signature >> 1, attack.cover >> 1, attack.pds >> 1]
-    damage = _DAMAGE[attack.effect, attack.power >> 1, attack.impact >> 1, attack.armor >> 1]
-    return float(hit * damage)
 
 
 @kernel
@@ -97,7 +63,7 @@ def _off_table_firepower(setup: Setup, game: Game, scratch: Scratch, side: int) 
 
 @kernel
 def _set_worth(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
-    scratch, w = scratch_of(mind.scratch), weights_of(mind.weights)
+    scratch, w = scratch_of(mind.scratch), weights_of(mind)
     unit, worth = game.units[index], scratch.worth[index]
     kind, firepower = setup.kinds[unit.kind], scratch.firepower[unit.kind]
     body, life = (w.body, w.life) if unit.side == mind.side else (w.scalp, w.prey)
@@ -123,6 +89,8 @@ def plan(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
         for part in range(PARTS):
             scratch.firepower[number][part] = _firepower(scratch.attack, kind, kind.arms[part])
     scratch.off_table_firepower = _off_table_firepower(setup, game, scratch, mind.side)
+    copy(given_weights(mind.weights), scratch.weights)
+    final_answer(setup, game, mind, Question.STYLE, NOBODY, NOBODY)
     for slot in range(DAMAGE_TABLES):
         scratch.damage_tables[slot].key = NOBODY
     for index in range(setup.unit_count):

@@ -1,7 +1,8 @@
 """Direct fire: shares a unit's guns among its targets."""
 
-from policies.dirtside.state import Scratch, scratch_of, weights_of
-from policies.dirtside.values import best_shot, expected_damage
+from policies.dirtside.tactical.questions import Question, final_answer
+from policies.dirtside.tactical.state import Scratch, Targets, scratch_of, weights_of
+from policies.dirtside.tactical.values import best_shot
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.dirtside.rules.attacks import (
     aim_anti_air,
@@ -12,6 +13,7 @@ from simcore.dirtside.rules.attacks import (
     unfired,
 )
 from simcore.dirtside.rules.fire import may_react
+from simcore.dirtside.rules.odds import expected_damage
 from simcore.dirtside.state.codes import GUNS, Category, Part, Verb
 from simcore.dirtside.state.setup import Arm, Setup
 from simcore.dirtside.state.sim_state import AgentState, Game, Unit
@@ -29,8 +31,17 @@ def _negation_value(game: Game, scratch: Scratch, index: int) -> float:
 
 
 @kernel
-def _list_targets(setup: Setup, game: Game, scratch: Scratch, unit: Unit, mover: int) -> None:
+def list_targets(
+    setup: Setup, game: Game, mind: AgentState, firer: int, mover: int, hasty: bool
+) -> None:
+    """List the enemies that a unit sees.
+
+    In opportunity fire the only target is the `mover`, which is otherwise NOBODY.
+    """
+    scratch, unit = scratch_of(mind.scratch), game.units[firer]
     targets, enemy = scratch.targets, setup.sides[1 - unit.side]
+    targets.mover = mover
+    targets.hasty = hasty
     first, end = (enemy.first_unit, enemy.end_unit) if mover == NOBODY else (mover, mover + 1)
     targets.count = 0
     for index in range(first, end):
@@ -55,11 +66,10 @@ def _anti_air_value(setup: Setup, game: Game, scratch: Scratch, arm: Arm, index:
 
 
 @kernel
-def _rate_targets(
-    setup: Setup, game: Game, scratch: Scratch, unit: Unit, weapon: int, hasty: bool
-) -> None:
+def _rate_targets(setup: Setup, game: Game, scratch: Scratch, unit: Unit, weapon: int) -> None:
     """Set each target's `value` to one type of gun. It is negative where the gun cannot fire."""
     targets, arm = scratch.targets, setup.kinds[unit.kind].arms[weapon]
+    targets.weapon = weapon
     for k in range(targets.count):
         index = targets.units[k]
         target = game.units[index]
@@ -71,64 +81,67 @@ def _rate_targets(
         if is_flying:
             targets.value[k] = _anti_air_value(setup, game, scratch, arm, index)
         else:
-            shift, cover = shift_for(arm, inches, hasty), cover_of(setup, target)
+            shift, cover = shift_for(arm, inches, targets.hasty), cover_of(setup, target)
             targets.value[k] = best_shot(setup, game, scratch, arm, shift, index, cover)
         targets.parts[k] = scratch.part
         targets.kill[k] = scratch.kill
 
 
 @kernel
-def _assign_guns(mind: AgentState, weapon: int, guns: int, threshold: float) -> float:
+def gain_from(targets: Targets, k: int) -> float:
+    """What one more shot at a listed target would gain, or 0 if the gun cannot fire at it."""
+    if targets.value[k] < 0:
+        return 0.0
+    return targets.value[k] * targets.remaining[k] + targets.negation[k]
+
+
+@kernel
+def _assign_guns(setup: Setup, game: Game, mind: AgentState, index: int, is_final: bool) -> float:
     """Give one gun at a time to the target with the most still to gain, and return the sum."""
-    targets, order = scratch_of(mind.scratch).targets, mind.order
+    scratch, order = scratch_of(mind.scratch), mind.order
+    targets = scratch.targets
     total = 0.0
-    for _ in range(guns):
-        pick, best = NOBODY, threshold
+    for _ in range(unfired(game.units[index], targets.weapon)):
+        pick, best = NOBODY, scratch.least_gain
         for k in range(targets.count):
-            gain = targets.value[k] * targets.remaining[k] + targets.negation[k]
-            if targets.value[k] >= 0 and gain > best:
-                pick, best = k, gain
+            if gain_from(targets, k) > best:
+                pick, best = k, gain_from(targets, k)
+        if is_final:
+            pick = final_answer(setup, game, mind, Question.TARGET, index, pick)
         if pick == NOBODY:
             break
         shot = order.shots[order.count]
-        shot.weapon = weapon
+        shot.weapon = targets.weapon
         shot.target = targets.units[pick]
         shot.part = targets.parts[pick]
+        total += gain_from(targets, pick)
         targets.remaining[pick] *= 1 - targets.kill[pick]
         targets.negation[pick] = 0.0
-        total += best
         order.count += 1
     return total
 
 
 @kernel
 def order_volley(
-    setup: Setup,
-    game: Game,
-    mind: AgentState,
-    index: int,
-    mover: int,
-    hasty: bool,
-    threshold: float,
+    setup: Setup, game: Game, mind: AgentState, index: int, threshold: float, is_final: bool
 ) -> float:
-    """Write a unit's direct fire and return its value, which is 0 if it holds its fire.
+    """Write a unit's direct fire at the listed targets, and return its value.
 
-    A gun fires only for more than `threshold` times its firepower. In opportunity fire the only
-    target is the `mover`, which is otherwise NOBODY.
+    A gun fires only for more than `threshold` times its firepower. A volley that is only being
+    weighed is not `is_final`, and nobody is asked to overrule it.
     """
     scratch, unit = scratch_of(mind.scratch), game.units[index]
     mind.order.verb = Verb.FIRE
     mind.order.unit = index
     mind.order.count = 0
-    _list_targets(setup, game, scratch, unit, mover)
     if scratch.targets.count == 0:
         return 0.0
     total = 0.0
     for weapon in range(GUNS - 1, -1, -1):
         if unfired(unit, weapon) > 0:
-            _rate_targets(setup, game, scratch, unit, weapon, hasty)
-            least = threshold * scratch.firepower[unit.kind][weapon]
-            total += _assign_guns(mind, weapon, unfired(unit, weapon), least)
+            _rate_targets(setup, game, scratch, unit, weapon)
+            scratch.least_gain = threshold * scratch.firepower[unit.kind][weapon]
+            total += _assign_guns(setup, game, mind, index, is_final)
     return total
 
 
@@ -139,7 +152,7 @@ def hold_threshold(game: Game, mind: AgentState, unit: Unit) -> float:
     Only an Ogre can fire later, and only while the enemy has more to do in this turn.
     """
     has_later = unit.category == Category.OGRE and game.sides[1 - mind.side].ready > 0
-    return weights_of(mind.weights).hold if has_later else 0.0
+    return weights_of(mind).hold if has_later else 0.0
 
 
 @kernel
@@ -157,11 +170,13 @@ def _has_line(setup: Setup, unit: Unit, at: int) -> bool:
 @kernel
 def react(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
     """Order opportunity fire at a moving enemy, from the first unit with a shot worth taking."""
-    w, own, at = weights_of(mind.weights), setup.sides[mind.side], game.units[subject].hex
+    w, own, at = weights_of(mind), setup.sides[mind.side], game.units[subject].hex
     for index in range(own.first_unit, own.end_unit):
         unit = game.units[index]
         if may_react(game, unit) and (at == NOWHERE or _has_line(setup, unit, at)):
             threshold = w.react if unit.category == Category.OGRE else w.ambush
-            if order_volley(setup, game, mind, index, subject, False, threshold) > 0:
+            list_targets(setup, game, mind, index, subject, False)
+            order_volley(setup, game, mind, index, threshold, True)
+            if mind.order.count > 0:
                 return 1
     return 0

@@ -1,15 +1,16 @@
 """Picks a missile's warhead, and lays its markers."""
 
-from policies.dirtside.area_fire import (
+from policies.dirtside.tactical.area_fire import (
     BLAST_HEXES,
     blast_hex,
     fusion_value,
     list_area_targets,
     map_blast_values,
 )
-from policies.dirtside.moving import impatience
-from policies.dirtside.state import scratch_of, weights_of
-from policies.dirtside.values import area_value
+from policies.dirtside.tactical.moving import impatience
+from policies.dirtside.tactical.questions import Question, final_answer
+from policies.dirtside.tactical.state import scratch_of, weights_of
+from policies.dirtside.tactical.values import area_value
 from simcore.constants.limits import NOBODY, NOWHERE
 from simcore.core.board import DIRECTIONS
 from simcore.core.dice import below
@@ -29,7 +30,9 @@ from simcore.jit import kernel
 
 # How many hexes into dead ground a sheaf can reach.
 _DEEPEST = (MARKER_GAP * (MARKERS - 1) + BLAST) // INCHES
-_COUNTER_BATTERY = -1  # a choice of warhead, which comes before the sheaves
+# The choices of warhead that come before the sheaves.
+KEEP = -2
+COUNTER_BATTERY = -1
 
 
 @kernel
@@ -244,35 +247,70 @@ def _order_counter_battery(setup: Setup, game: Game, mind: AgentState, index: in
 
 
 @kernel
-def _order_warhead(
+def order_warhead(
     setup: Setup, game: Game, mind: AgentState, index: int, choice: int, threshold: float
 ) -> float:
     """Write a sheaf or counter-battery fire, and return its value."""
-    if choice == _COUNTER_BATTERY:
+    if choice == COUNTER_BATTERY:
         return _order_counter_battery(setup, game, mind, index)
     return _order_sheaf(setup, game, mind, index, choice, threshold)
 
 
 @kernel
-def order_launch(
+def missiles_left(ogre: Unit) -> int:
+    """The missiles that an Ogre still has the means to fire."""
+    return ogre.left[Part.MISSILES] + (ogre.magazine if ogre.left[Part.RACKS] > 0 else 0)
+
+
+@kernel
+def sheaves_allowed(setup: Setup) -> int:
+    """How many kinds of `Sheaf` the scenario allows."""
+    return Sheaf.FUSION + (1 if setup.rules.fusion else 0)
+
+
+@kernel
+def _can_launch(game: Game, ogre: Unit) -> bool:
+    has_missile = unfired(ogre, Part.RACKS) + unfired(ogre, Part.MISSILES) > 0
+    return has_missile and game.sides[ogre.side].strike_count < MAX_STRIKES
+
+
+@kernel
+def _best_warhead(setup: Setup, game: Game, mind: AgentState, index: int, sheaves: int) -> int:
+    """The best warhead among so many sheaves, or KEEP. A full magazine is spent more freely."""
+    stock = missiles_left(game.units[index])
+    threshold = weights_of(mind).launch * 2 / (1 + stock**0.5) / impatience(game)
+    scratch_of(mind.scratch).least_gain = threshold
+    pick, best = KEEP, threshold
+    for choice in range(COUNTER_BATTERY, sheaves):
+        value = order_warhead(setup, game, mind, index, choice, best)
+        if value > best:
+            pick, best = choice, value
+    return pick
+
+
+@kernel
+def would_launch(
     setup: Setup, game: Game, mind: AgentState, index: int, at_batteries_only: bool
 ) -> bool:
-    """Order an Ogre's best missile, if it is worth one. A full magazine is spent more freely.
+    """Whether `tactical` finds a target worth one of an Ogre's missiles."""
+    if not _can_launch(game, game.units[index]):
+        return False
+    sheaves = 0 if at_batteries_only else sheaves_allowed(setup)
+    pick = _best_warhead(setup, game, mind, index, sheaves)
+    return pick != KEEP and order_warhead(setup, game, mind, index, pick, 0.0) > 0
+
+
+@kernel
+def order_launch(setup: Setup, game: Game, mind: AgentState, index: int) -> bool:
+    """Order an Ogre's best missile, if it is worth one.
 
     Racks fire first, as they do so only once a turn.
     """
     ogre, order = game.units[index], mind.order
-    weapon = Part.RACKS if unfired(ogre, Part.RACKS) > 0 else Part.MISSILES
-    if unfired(ogre, weapon) == 0 or game.sides[mind.side].strike_count == MAX_STRIKES:
+    if not _can_launch(game, ogre):
         return False
-    stock = ogre.left[Part.MISSILES] + (ogre.magazine if ogre.left[Part.RACKS] > 0 else 0)
-    threshold = weights_of(mind.weights).launch * 2 / (1 + stock**0.5) / impatience(game)
-    pick, best = _COUNTER_BATTERY, threshold
-    sheaves = Sheaf.FUSION + (1 if setup.rules.fusion else 0)
-    for choice in range(_COUNTER_BATTERY, 0 if at_batteries_only else sheaves):
-        value = _order_warhead(setup, game, mind, index, choice, best)
-        if value > best:
-            pick, best = choice, value
+    pick = _best_warhead(setup, game, mind, index, sheaves_allowed(setup))
+    pick = final_answer(setup, game, mind, Question.WARHEAD, index, pick)
     order.verb = Verb.LAUNCH
-    order.weapon = weapon
-    return best > threshold and _order_warhead(setup, game, mind, index, pick, 0.0) > 0
+    order.weapon = Part.RACKS if unfired(ogre, Part.RACKS) > 0 else Part.MISSILES
+    return pick != KEEP and order_warhead(setup, game, mind, index, pick, 0.0) > 0

@@ -1,14 +1,29 @@
-"""Where a Dirtside unit sets up, and where it moves."""
+"""Where a Dirtside unit moves."""
 
-from policies.dirtside.reach import is_near_sight, is_within, list_moves, move_tables_of, range_band
-from policies.dirtside.state import SHIFTS, Scratch, Weights, scratch_of, weights_of
-from policies.dirtside.threats import has_area_fire, subtract_blast_threat, subtract_fire_threat
-from policies.dirtside.values import best_shot, shot_value
+from policies.dirtside.tactical.questions import Question, final_answer
+from policies.dirtside.tactical.reach import (
+    is_near_sight,
+    is_within,
+    list_moves,
+    move_tables_of,
+    range_band,
+)
+from policies.dirtside.tactical.state import (
+    SHIFTS,
+    ByMove,
+    Scratch,
+    Weights,
+    scratch_of,
+    weights_of,
+)
+from policies.dirtside.tactical.threats import (
+    subtract_blast_threat,
+    subtract_fire_threat,
+)
+from policies.dirtside.tactical.values import best_shot, shot_value
 from simcore.constants.limits import NOBODY, NOWHERE
-from simcore.core.dice import below
 from simcore.dirtside.rules.attacks import cover_of, inches_between, sees, speed_of, unfired
 from simcore.dirtside.rules.markers import OBSERVING
-from simcore.dirtside.rules.turn import can_set_up_at
 from simcore.dirtside.state.codes import GUNS, Aim, Category, Part
 from simcore.dirtside.state.setup import INCHES, Arm, Setup, land_of
 from simcore.dirtside.state.sim_state import AgentState, Game, Unit
@@ -39,7 +54,8 @@ def goal_hex(setup: Setup, game: Game, side: int, aim: int, near: int) -> int:
 
 
 @kernel
-def _nearest_foe(setup: Setup, game: Game, side: int, at: int) -> int:
+def nearest_foe(setup: Setup, game: Game, side: int, at: int) -> int:
+    """The enemy squad, vehicle or Ogre that is nearest to a hex, or NOBODY."""
     found, least = NOBODY, _FAR
     for index in range(setup.sides[1 - side].first_unit, setup.sides[1 - side].end_unit):
         foe = game.units[index]
@@ -72,16 +88,16 @@ def _interception_hex(setup: Setup, unit: Unit, foe: Unit, guarded: int, w: Weig
 def _hunting_hex(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> int:
     """The goal of a unit whose side has nothing to destroy: the nearest enemy, or its path."""
     guarded = goal_hex(setup, game, mind.side, Aim.GUARD, unit.hex)
-    foe = _nearest_foe(setup, game, mind.side, unit.hex if guarded == NOWHERE else guarded)
+    foe = nearest_foe(setup, game, mind.side, unit.hex if guarded == NOWHERE else guarded)
     if foe == NOBODY:
         return unit.hex
     if guarded == NOWHERE:
         return game.units[foe].hex
-    return _interception_hex(setup, unit, game.units[foe], guarded, weights_of(mind.weights))
+    return _interception_hex(setup, unit, game.units[foe], guarded, weights_of(mind))
 
 
 @kernel
-def _is_quiet(setup: Setup, game: Game, unit: Unit) -> bool:
+def is_quiet(setup: Setup, game: Game, unit: Unit) -> bool:
     """Whether no strike is coming, no enemy sees a unit, and no half move would give it a shot."""
     enemy, kind = setup.sides[1 - unit.side], setup.kinds[unit.kind]
     half_move = (speed_of(setup, unit) // INCHES + 1) // 2
@@ -100,7 +116,7 @@ def _score_advance(setup: Setup, game: Game, mind: AgentState, index: int) -> in
     It returns NOWHERE if nothing has changed since the unit last chose to stay. A side that must
     attack presses harder with each turn in which nothing has happened.
     """
-    w, scratch, unit = weights_of(mind.weights), scratch_of(mind.scratch), game.units[index]
+    w, scratch, unit = weights_of(mind), scratch_of(mind.scratch), game.units[index]
     goal = goal_hex(setup, game, mind.side, Aim.DESTROY, unit.hex)
     pull = w.advance
     urgency = impatience(game)
@@ -114,7 +130,7 @@ def _score_advance(setup: Setup, game: Game, mind: AgentState, index: int) -> in
             standoff = w.standoff
     last = scratch.stayed_for[index]
     is_same_goal = last != NOWHERE and pull * inches_between(setup, goal, last) <= _RETHINK
-    if urgency == 1 and is_same_goal and _is_quiet(setup, game, unit):
+    if urgency == 1 and is_same_goal and is_quiet(setup, game, unit):
         return NOWHERE
     pull *= urgency
     list_moves(setup, game, mind, unit, pull)
@@ -171,7 +187,7 @@ def _score_observation(setup: Setup, game: Game, mind: AgentState) -> None:
     """Mark an observer's moves up for each Ogre that it would see."""
     scratch, enemy = scratch_of(mind.scratch), setup.sides[1 - mind.side]
     moves = scratch.moves
-    value = weights_of(mind.weights).spotting * scratch.off_table_firepower
+    value = weights_of(mind).spotting * scratch.off_table_firepower
     for other in range(enemy.first_unit, enemy.end_unit):
         foe = game.units[other]
         if not (foe.category == Category.OGRE and foe.alive):
@@ -183,106 +199,43 @@ def _score_observation(setup: Setup, game: Game, mind: AgentState) -> None:
 
 
 @kernel
+def _keep_scores(mind: AgentState, kept: ByMove) -> None:
+    """Copy the moves' scores so far, for a player that may overrule."""
+    if mind.overrule == 0:
+        return
+    moves = scratch_of(mind.scratch).moves
+    for k in range(moves.count):
+        kept[k] = moves.score[k]
+
+
+@kernel
 def plan_move(setup: Setup, game: Game, mind: AgentState, index: int) -> None:
     """Leave a unit's best `destination` in the scratch, and whether it `fires_first`."""
-    scratch, unit, w = scratch_of(mind.scratch), game.units[index], weights_of(mind.weights)
+    scratch, unit, w = scratch_of(mind.scratch), game.units[index], weights_of(mind)
     moves = scratch.moves
     scratch.destination = unit.hex
     scratch.fires_first = False
     goal = _score_advance(setup, game, mind, index)
     if goal == NOWHERE:
         return
+    _keep_scores(mind, moves.before_fire)
     subtract_fire_threat(setup, game, mind, index)
+    _keep_scores(mind, moves.before_blast)
     subtract_blast_threat(setup, game, mind, index)
+    _keep_scores(mind, moves.after_blast)
     for gun in range(GUNS):
         if unfired(unit, gun) > 0:
             _score_gun(setup, game, scratch, unit, gun)
     if setup.kinds[unit.kind].designates:
         _score_observation(setup, game, mind)
     poise = w.stalking if unit.category == Category.OGRE else w.poise
-    best = -1e18
+    pick, best = 0, -1e18
     for k in range(moves.count):
         score = moves.score[k] + poise * moves.gain[k] + max(moves.gain[0], moves.gain[k])
+        moves.score[k] = score
         if score > best:
-            best = score
-            scratch.destination = moves.hexes[k]
-            scratch.fires_first = moves.gain[0] > 0 and moves.gain[0] >= moves.gain[k]
+            pick, best = k, score
+    pick = final_answer(setup, game, mind, Question.MOVE, index, pick)
+    scratch.destination = moves.hexes[pick]
+    scratch.fires_first = moves.gain[0] > 0 and moves.gain[0] >= moves.gain[pick]
     scratch.stayed_for[index] = goal if scratch.destination == unit.hex else NOWHERE
-
-
-_TRIES = 8
-_TRIES_FOR_A_BUILDING = 80
-_USUAL_EXPOSURE = 100  # hexes
-
-
-@kernel
-def random_set_up_hex(setup: Setup, game: Game, mind: AgentState, unit: Unit) -> int:
-    """The first legal hex of the side's zone on from one picked by lot, or NOWHERE."""
-    side = setup.sides[mind.side]
-    start = below(mind.stream, side.zone_count)
-    for k in range(side.zone_count):
-        at = side.zone[(start + k) % side.zone_count]
-        if can_set_up_at(setup, game, unit, at):
-            return at
-    return NOWHERE
-
-
-@kernel
-def _enemy_start(setup: Setup, game: Game, side: int) -> int:
-    """The middle of the enemy's zone, or else the hex of its first unit."""
-    enemy = setup.sides[1 - side]
-    if enemy.zone_count > 0:
-        return enemy.zone[enemy.zone_count // 2]
-    for index in range(enemy.first_unit, enemy.end_unit):
-        if game.units[index].hex != NOWHERE:
-            return game.units[index].hex
-    return setup.sides[side].zone[0]
-
-
-@kernel
-def _set_up_score(
-    setup: Setup, game: Game, mind: AgentState, unit: Unit, at: int, front: int
-) -> float:
-    """A hex's score, in inches. A building hides, a guard blocks the way, and others press on."""
-    w, land = weights_of(mind.weights), land_of(setup)
-    exposure = land.exposure[at] / _USUAL_EXPOSURE
-    if unit.category == Category.BUILDING:
-        return inches_between(setup, front, at) - w.hiding * exposure
-    target = goal_hex(setup, game, mind.side, Aim.DESTROY, at)
-    guarded = goal_hex(setup, game, mind.side, Aim.GUARD, at)
-    if target != NOWHERE or guarded == NOWHERE:
-        return -move_tables_of(setup, unit).cost_to[front if target == NOWHERE else target][at]
-    whole = inches_between(setup, guarded, front)
-    back = inches_between(setup, guarded, at)
-    detour = back + inches_between(setup, front, at) - whole
-    shelter = land.cover[at] / 2 + (exposure if setup.kinds[unit.kind].designates else -exposure)
-    forward = min(1.0, w.picket if unit.category == Category.INFANTRY else w.forward)
-    return w.shelter * shelter - detour - abs(back - forward * whole)
-
-
-@kernel
-def _friends_near(setup: Setup, game: Game, unit: Unit, at: int) -> int:
-    """How many friends one marker could catch along with a unit in a hex."""
-    own, distance = setup.sides[unit.side], land_of(setup).board.distance[at]
-    found = 0
-    for index in range(own.first_unit, own.end_unit):
-        there = game.units[index].hex
-        if there != NOWHERE and distance[there] <= 2:
-            found += 1
-    return found
-
-
-@kernel
-def deploy(setup: Setup, game: Game, mind: AgentState, subject: int) -> int:
-    """The hex in which to set a unit up."""
-    unit, front = game.units[subject], _enemy_start(setup, game, mind.side)
-    found, best = NOWHERE, -1e18
-    is_wary = unit.category < Category.OGRE and has_area_fire(setup, game, 1 - mind.side)
-    for _ in range(_TRIES_FOR_A_BUILDING if unit.category == Category.BUILDING else _TRIES):
-        at = random_set_up_hex(setup, game, mind, unit)
-        score = -1e18 if at == NOWHERE else _set_up_score(setup, game, mind, unit, at, front)
-        if score > best and is_wary:
-            score -= weights_of(mind.weights).spacing * _friends_near(setup, game, unit, at)
-        if score > best:
-            found, best = at, score
-    return found

@@ -3,11 +3,10 @@
 The player knows where the enemy's markers lie, but not which of them are real.
 """
 
-from policies.dirtside.state import Scratch, scratch_of
-from policies.dirtside.values import (
+from policies.dirtside.tactical.state import Scratch, scratch_of
+from policies.dirtside.tactical.values import (
     area_value,
     closed_attacks,
-    expected_damage,
     usual_part,
     whole_worth,
     worth_now,
@@ -24,6 +23,7 @@ from simcore.dirtside.rules.attacks import (
     unfired,
 )
 from simcore.dirtside.rules.markers import can_observe
+from simcore.dirtside.rules.odds import expected_damage
 from simcore.dirtside.rules.strikes import inches_from
 from simcore.dirtside.state.codes import GUNS, Category, Part, Sheaf, Verb
 from simcore.dirtside.state.setup import Setup, land_of

@@ -1,0 +1,1 @@
+"""The hand-written heuristic player of the Dirtside rules."""
