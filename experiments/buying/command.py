@@ -12,7 +12,6 @@ from experiments.core.play.session import Trial
 from experiments.core.play.study_practice import (
     StudyPractice,
     check_practice_options,
-    will_practise,
 )
 from experiments.core.results import wording
 from experiments.forces.double_oracle import LEAST_GAMES
@@ -24,7 +23,7 @@ from simcore.messages.errors import InputError
 
 USUAL_GAMES = 300_000
 _TO_CONFIRM = 0.04  # of the games
-_PRACTICES = 2
+_SEARCHES = 2
 _FILE = "bought.toml"
 
 
@@ -89,9 +88,7 @@ def buy(
         request.claim()
 
         confirming = int(_TO_CONFIRM * games)
-        oracle.settle(
-            players, games - confirming, _PRACTICES if will_practise(session, players) else 1
-        )
+        oracle.settle(players, games - confirming, _SEARCHES)
         mixed = labelled(open_budgets.with_bought(plain, oracle.bought), opened.label)
         seated = StudyPractice(session, [mixed], players).seated(players)
         runs = session.runs([Trial(mixed, seated, confirming)])

@@ -6,7 +6,7 @@ others' mixes. All the forces that are kept then meet in fresh games, which give
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from experiments.core.arguments.purchases import altered, prices_for, side_of_bu
 from experiments.core.play.fitness import Fitness
 from experiments.core.play.practising import MOST_CASES
 from experiments.core.play.session import Session, Trial
-from experiments.core.play.study_practice import StudyPractice
+from experiments.core.play.study_practice import StudyPractice, will_practise
 from experiments.core.statistics.intervals import Z
 from experiments.forces import equilibrium
 from experiments.forces.equilibrium import Numbers, payoffs_against
@@ -29,8 +29,9 @@ from simcore.messages.errors import InputError
 MOST_BUYERS = 4
 LEAST_GAMES = 200
 _ROUNDS = 3  # after each practice
-_MOST_KEPT = {1: 1, 2: 4, 3: 3, 4: 2}  # forces of a buyer, by the number of buyers
+_MOST_KEPT = {1: 4, 2: 4, 3: 3, 4: 2}  # forces of a buyer, by the number of buyers
 _FOR_SEARCH = 0.6  # of a round's games
+_FOR_JUDGING = 0.12  # of all the games
 _GRADE = 0.02  # the weight of the level and the losses, which ranks forces that all win or lose
 _WORTH_CHANGING = 0.02
 
@@ -69,6 +70,7 @@ class DoubleOracle:
         self._forces = [[space.given] for space in self._spaces]
         self._mixes = [np.ones(1) for _ in self._spaces]
         self._players: Sequence[Player] = ()
+        self._practice: StudyPractice | None = None
         # By combination of forces: the games, and each buyer's sums of scores and of grades.
         self._results: dict[tuple[Force, ...], tuple[int, Numbers]] = {}
         self.answers: list[Answer] = []
@@ -79,9 +81,12 @@ class DoubleOracle:
     @property
     def bought(self) -> Bought:
         """The keys that give each buyer its mix."""
+        return self._keys_of(self._mixes)
+
+    def _keys_of(self, mixes: Sequence[Numbers]) -> Bought:
         return {
             space.buyer: _keys_of_mix(space, forces, mix)
-            for space, forces, mix in zip(self._spaces, self._forces, self._mixes, strict=True)
+            for space, forces, mix in zip(self._spaces, self._forces, mixes, strict=True)
         }
 
     @property
@@ -102,6 +107,15 @@ class DoubleOracle:
         yield with_bought(self._case, self.bought)
         for buyer in self._buyers:
             yield from self._facing_mixes(buyer).sample((MOST_CASES - 1) // len(self._buyers))
+
+    def _kept_cases(self) -> Iterator[Case]:
+        """Cases to practise the kept forces in: one that draws among them all, if they all fit."""
+        alike = [np.full(len(forces), 1 / len(forces)) for forces in self._forces]
+        try:
+            yield with_bought(self._case, self._keys_of(alike))
+        except InputError:
+            cases = map(self._case_of, itertools.product(*self._forces))
+            yield from (case for case in cases if case is not None)
 
     def _best_answer(self, place: int, games: int) -> Force:
         from experiments.forces.optimizer import ForceOptimizer
@@ -149,7 +163,10 @@ class DoubleOracle:
         return float(gain), Z * math.sqrt(weights**2 @ payoffs_against(variances, squares, place))
 
     def _mix_again(self) -> None:
-        """Solve for the mixes, and drop the least used forces of any buyer that has too many."""
+        """Solve for the mixes, and drop the least used forces of any buyer that has too many.
+
+        A buyer's first force is always kept, so that what it buys never does worse than that.
+        """
         while True:
             _, scores, grades = self._tables()
             self._mixes = equilibrium.solve(list(scores + _GRADE * grades))
@@ -157,7 +174,7 @@ class DoubleOracle:
             crowded = [place for place, forces in enumerate(self._forces) if len(forces) > most]
             if not crowded:
                 return
-            del self._forces[crowded[0]][int(self._mixes[crowded[0]].argmin())]
+            del self._forces[crowded[0]][1 + int(self._mixes[crowded[0]][1:].argmin())]
 
     def _play_round(self, practice: int, number: int, games: int) -> list[Answer]:
         each = max(1, int(_FOR_SEARCH * games / len(self._buyers)))
@@ -176,20 +193,45 @@ class DoubleOracle:
         self._mix_again()
         return answers
 
-    def settle(self, players: Sequence[Player], games: int, practices: int) -> None:
-        """Practise and then answer in turn, so many times, in at most about so many games.
+    def _practise(self, players: Sequence[Player], cases: Iterable[Case]) -> None:
+        practice = StudyPractice(self._session, cases, players)
+        self._practice = practice.continuing(self._practice) if self._practice else practice
+        self._players = practice.seated(players)
 
-        A later practice is against the mixes that the one before led to.
+    def _search(self, practice: int, games: int) -> bool:
+        """Let the buyers answer in turn, and return whether any gained."""
+        with self._session.working(f"Buying for {self._case.label}", games):
+            for number in range(1, _ROUNDS + 1):
+                answers = self._play_round(practice, number, games // _ROUNDS)
+                self.answers += answers
+                if not any(answer.is_gain for answer in answers):
+                    return number > 1
+        return True
+
+    def _judge(self, players: Sequence[Player], games: int) -> None:
+        """Practise the forces that are kept, and mix them by how they do after that."""
+        self._practise(players, self._kept_cases())
+        self._results.clear()
+        with self._session.working(f"Judging the forces for {self._case.label}", games):
+            self._play_new_combinations(games)
+        self._mix_again()
+
+    def settle(self, players: Sequence[Player], games: int, searches: int) -> None:
+        """Search and then practise what is found, up to so many times, in about so many games.
+
+        A force may do well only because its enemy has not learned to beat it. So no force is
+        bought until all sides have practised it.
         """
-        for practice in range(1, practices + 1):
-            self._players = StudyPractice(self._session, self._sample(), players).seated(players)
-            self._results.clear()
-            with self._session.working(f"Buying for {self._case.label}", games // practices):
-                for number in range(1, _ROUNDS + 1):
-                    answers = self._play_round(practice, number, games // practices // _ROUNDS)
-                    self.answers += answers
-                    if not any(answer.is_gain for answer in answers):
-                        break
+        self._practise(players, self._sample())
+        if not will_practise(self._session, players):
+            self._search(1, games)
+            return
+        judging = int(_FOR_JUDGING * games / searches)
+        for number in range(1, searches + 1):
+            has_gained = self._search(number, games // searches - judging)
+            self._judge(players, judging)
+            if not has_gained:
+                return
 
 
 def _keys_of_mix(space: ForceSpace, forces: list[Force], mix: Numbers) -> dict[str, Any]:

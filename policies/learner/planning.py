@@ -2,14 +2,18 @@
 
 from enum import auto
 
+import numpy as np
+from numpy.typing import NDArray
+
 from policies.learner.choosing import choose, choose_with_floor, clear_features
-from policies.learner.network import Head
+from policies.learner.network import Head, Network, as_networks
 from policies.learner.observation import look_over
 from policies.learner.subject import observe_subject
 from policies.learner.workspace import memory_of, workspace_of
 from policies.tactical.core.stance import intent_of
 from simcore.constants.limits import NOBODY
-from simcore.jit import Code, kernel
+from simcore.jit import Code, array, kernel
+from simcore.jit.addresses import at_address
 from simcore.ogre.state.game import Game
 from simcore.ogre.state.setup import Setup
 from simcore.ogre.state.sim_state import AgentState
@@ -18,6 +22,7 @@ _OTHER_PLAN = -2.5  # the logit of holding back or going in
 _SAME_PLAN = 2.5  # what is added if that was the last turn's plan
 _PLAN_DOUBLINGS = 1.5  # how far such a plan turns the dials of haste and caution
 _DOCTRINE = -1.5  # the logit of following one
+_NEVER = -1.0  # a bias that leaves it no chance
 
 
 class Feature(Code):
@@ -62,3 +67,12 @@ def choose_doctrine(setup: Setup, game: Game, mind: AgentState, doctrine: int) -
         memory.doctrines_asked |= 1 << doctrine
         memory.doctrines |= choose_with_floor(mind, Head.PLAN) << doctrine
     return memory.doctrines >> doctrine & 1
+
+
+def without_doctrines(parameters: NDArray[np.floating]) -> NDArray[np.float32]:
+    """A copy of some networks that have learned nothing of doctrines, which follows none."""
+    networks = as_networks(parameters)
+    for row in networks:
+        bias = array(at_address(Network)(row.ctypes.data).actor.heads[Head.PLAN].bias)
+        bias[Feature.DOCTRINE :] = _NEVER
+    return networks

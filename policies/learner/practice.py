@@ -86,10 +86,13 @@ class Progress:
         return min(1.0, max(self.games / plan.games, self.work / plan.work))
 
 
-def start(plan: Plan, number: int) -> Progress:
-    """A practice that has played no game. All its sides start alike."""
-    first = initial_parameters(np.random.default_rng([plan.seed, number]))
-    current = np.tile(_on_grid(first), (len(plan.sides), 1))
+def start(plan: Plan, number: int, earlier: Learned | None = None) -> Progress:
+    """A practice that has played no game. It goes on from `earlier` networks, or starts afresh."""
+    if earlier is None:
+        first = [initial_parameters(np.random.default_rng([plan.seed, number]))] * len(plan.sides)
+    else:
+        first = [earlier.networks[side][number % earlier.practices] for side in plan.sides]
+    current = _on_grid(np.array(first, np.float64))
     snapshots = np.tile(current, (_SNAPSHOTS, 1, 1))
     return Progress(number, current, current, snapshots, np.zeros((0, 1 + len(plan.sides))), {})
 

@@ -14,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from policies.learner.network import PARAMETERS, as_networks
+from policies.learner.planning import without_doctrines
 from simcore.constants.limits import MAX_SIDES
 from simcore.core.engine import Learned, Player
 from simcore.messages.errors import InputError
 from simcore.scenario.schema import BOARD_GAME
 
 FORMAT = 2
-_WITHOUT_RULESET = 1  # the format that names no rule set, and is always of the board game
+_FIRST_FORMAT = 1  # It is always of the board game, and its networks know no doctrines.
 SUFFIX = ".npz"
 PRACTICES = 4  # They are independent, so that their spread shows how much is owed to chance.
 MOST_PRACTICES = 16
@@ -109,9 +110,9 @@ def _parse(data: bytes) -> Trained:
         if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
             raise ValueError("it is too large")
     with np.load(io.BytesIO(data), allow_pickle=False) as file:
-        if (version := int(file["format"])) not in (_WITHOUT_RULESET, FORMAT):
+        if (version := int(file["format"])) not in (_FIRST_FORMAT, FORMAT):
             raise InputError(f"it has format {version}, and this release reads {FORMAT}; upgrade")
-        ruleset = BOARD_GAME if version == _WITHOUT_RULESET else str(file["ruleset"])
+        ruleset = BOARD_GAME if version == _FIRST_FORMAT else str(file["ruleset"])
         sides = [str(side) for side in file["sides"]]
         networks, curves = file["networks"], file["curves"].astype(np.float64)
         if not 2 <= len(set(sides)) == len(sides) <= MAX_SIDES:
@@ -123,6 +124,8 @@ def _parse(data: bytes) -> Trained:
             raise ValueError("its networks are not all numbers")
         if (games := int(file["games"])) < 0:
             raise ValueError("its count of games is negative")
+        if version == _FIRST_FORMAT:
+            networks = np.array([without_doctrines(own) for own in networks])
         return trained_from(sides, networks, games, curves, ruleset)
 
 

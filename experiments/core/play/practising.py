@@ -101,6 +101,11 @@ class Task:
     plan: Plan
     key: str
     numbers: range = range(PRACTICES)
+    earlier: Trained | None = None  # the networks that it goes on from
+
+    def continuing(self, earlier: Trained) -> "Task":
+        """The same task, for sides that have already learned something."""
+        return dataclasses.replace(self, key=digest(self.key, earlier.digest), earlier=earlier)
 
     @property
     def name(self) -> str:
@@ -150,14 +155,14 @@ def reply(
     return Task(plan, digest(usual.key, others, games), range(1))
 
 
-class _Checkpointed:
+class Checkpointed:
     """One practice of a task, which goes on from its checkpoint in the cache."""
 
     def __init__(self, task: Task, number: int) -> None:
         self.task, self._name = task, f"{task.name}-{number}"
         self.updates = 1  # in its next stretch
         if (data := cache.read(self._name)) is None:
-            self.progress = start(task.plan, number)
+            self.progress = start(task.plan, number, task.earlier)
             return
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
             arrays = {key: file[key] if file[key].ndim else file[key].item() for key in file}
@@ -179,12 +184,12 @@ class _Checkpointed:
         cache.discard(self._name)
 
 
-def _stretches(practices: list[_Checkpointed], executor: Executor) -> Iterator[None]:
+def _stretches(practices: list[Checkpointed], executor: Executor) -> Iterator[None]:
     """Play the practices to their ends, and yield after each stretch of any."""
     tasks = dict.fromkeys(each.task for each in practices)
     submit = {task: executor.trainer(task.plan) for task in tasks}
     waiting = [each for each in practices if each.share < 1]
-    running: dict[futures.Future[Progress], tuple[_Checkpointed, float]] = {}
+    running: dict[futures.Future[Progress], tuple[Checkpointed, float]] = {}
     while waiting or running:
         while waiting and len(running) < executor.slots:
             each = waiting.pop(0)
@@ -199,7 +204,7 @@ def _stretches(practices: list[_Checkpointed], executor: Executor) -> Iterator[N
             yield
 
 
-def _finish(practices: list[_Checkpointed], executor: Executor, advance: Advance) -> None:
+def _finish(practices: list[Checkpointed], executor: Executor, advance: Advance) -> None:
     """Play the practices to their ends, with checkpoints on the way and at a stop."""
     shown = 0
     saved_at = time.monotonic()
@@ -231,13 +236,13 @@ def _thinned(curve: NDArray[np.float64]) -> NDArray[np.float64]:
 def _taught(task: Task, done: Sequence[Progress]) -> Trained:
     networks = np.stack([each.average for each in done], axis=1)
     curves = np.array([_thinned(each.curve) for each in done])
-    games = sum(each.games for each in done)
+    games = sum(each.games for each in done) + (task.earlier.games if task.earlier else 0)
     return trained_from(task.plan.sides, networks, games, curves, task.plan.learner.ruleset)
 
 
 def practise(tasks: Sequence[Task], executor: Executor, advance: Advance) -> list[Trained]:
     """Play some tasks' practices, going on from any checkpoints, and cache what each teaches."""
-    practices = [_Checkpointed(task, number) for task in tasks for number in task.numbers]
+    practices = [Checkpointed(task, number) for task in tasks for number in task.numbers]
     # The matrices are small, and the idle threads of numpy's library would spin beside the games.
     with threadpool_limits(1):
         _finish(practices, executor, advance)

@@ -55,6 +55,12 @@ class StudyPractice:
         groups = (trial.case for trial in trials), more_cases
         return cls(session, (case for group in groups for case in group), players)
 
+    def continuing(self, earlier: "StudyPractice") -> "StudyPractice":
+        """Have this practice go on from what an earlier one taught."""
+        if self.task is not None and earlier.trained is not None:
+            self.task = self.task.continuing(earlier.trained)
+        return self
+
     def named(self, players: Iterable[Player]) -> list[Player]:
         """The players, with the name of this practice on those that are to do it."""
         key = self.task.key if self.task else None

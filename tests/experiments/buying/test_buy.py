@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 import experiments as ex
+from experiments.core.arguments.purchases import buyers_in
+from experiments.core.play.session import Session
 from experiments.forces import double_oracle, equilibrium, open_budgets
 from tests.cases import FOLDER, case
 
@@ -228,3 +230,19 @@ def test_a_price_lists_own_mixes_take_the_place_of_the_buyers():
     for run in ex.price(MARKET, set=settings, games=600, **listed, **QUIET).cases:
         assert run.record.forces["red"]["infantry"] == 2
         assert "ace" not in run.record.forces["red"]
+
+
+def test_forces_are_mixed_by_how_they_do_after_the_sides_have_practised_them(
+    monkeypatch, learner_by_default
+):
+    tasks, practise = [], Session.practise
+    monkeypatch.setattr(
+        Session, "practise", lambda *given: tasks.extend(given[1]) or practise(*given)
+    )
+    found = ex.buy(MARKET, side="red", unit="heavy-tank,ace", games=1000, practice=40, **QUIET)
+    broad, kept, *_, final = tasks
+    assert [task.earlier is None for task in (broad, kept, final)] == [True, False, True]
+    (case,) = kept.plan.cases
+    practised = [draw.counts for draw in buyers_in(case)["red"].purchase.draws]
+    assert practised == [{"heavy-tank": 3}, {"ace": 3}]
+    assert found.cases[0].record.forces["red"] == {"ace": 3}

@@ -1,5 +1,6 @@
 """What each doctrine changes, and that the network decides what a factory builds."""
 
+import io
 from collections import Counter
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from policies.learner import building, planning
 from policies.learner.network import PARAMETERS, WIDTH, Head, Network, as_networks
 from policies.learner.player import LEARNER
-from policies.learner.trained import trained_from, with_training
+from policies.learner.trained import from_file, trained_from, with_training
 from policies.tactical.core.doctrines import Doctrine
 from simcore.jit.addresses import at_address
 from simcore.ogre.state.codes import Step
@@ -112,3 +113,19 @@ def test_a_factory_builds_what_the_network_likes(feature, kind):
     orders = Counter(event["kind"] for event in happened(table, "ordered"))
     assert set(orders) == {kind}
     assert orders[kind] > 3
+
+
+def test_players_in_the_first_format_follow_no_doctrine():
+    """With no lean either way, about one game in five would start with launchers mounted."""
+    side = entering({"truck": 1, "reload-pack": 1, "heavy-weapons": 1, "infantry": 3})
+    keys = {"sides": ["blue", "red"], "games": 10**6, "curves": np.zeros((1, 1, 3))}
+    keys |= {"networks": np.zeros((2, 1, PARAMETERS), np.float16)}
+
+    def first_riders(**version):
+        np.savez(file := io.BytesIO(), **keys, **version)
+        player = with_training(LEARNER, from_file(file.getvalue()))
+        tables = (played(0, player, "", "depot:SP@30", side, grid=LONG, seed=k) for k in range(20))
+        return {happened(table, "mounted")[0]["unit"] for table in tables}
+
+    assert first_riders(format=1) == {"PACK1"}
+    assert first_riders(format=2, ruleset=LEARNER.ruleset) == {"PACK1", "HWT1"}
