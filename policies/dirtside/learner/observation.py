@@ -86,7 +86,7 @@ class Overall(Code):
     SET_UP = auto()
     LULL = auto()
     CONTACT = auto()
-    PLAN = auto()
+    PLAN = 6  # each dial's step
     STYLE = PLAN + PLAN_DIALS
 
 
@@ -118,7 +118,7 @@ class Subject(Code):
     # These are filled for one gun's fire.
     IS_REACTION = auto()
     GUNS_LEFT = auto()
-    WEAPON = auto()  # a flag for each type of gun
+    WEAPON = 24  # a flag for each type of gun
     ROLE = WEAPON + GUNS  # a flag for each of the first categories
 
 

@@ -239,7 +239,8 @@ def test_forces_are_mixed_by_how_they_do_after_the_sides_have_practised_them(
     monkeypatch.setattr(
         Session, "practise", lambda *given: tasks.extend(given[1]) or practise(*given)
     )
-    found = ex.buy(MARKET, side="red", unit="heavy-tank,ace", games=1000, practice=40, **QUIET)
+    asked = {"side": "red", "unit": "heavy-tank,ace", "set": FILLED}
+    found = ex.buy(MARKET, games=1000, practice=40, **asked, **QUIET)
     broad, kept, *_, final = tasks
     assert [task.earlier is None for task in (broad, kept, final)] == [True, False, True]
     (case,) = kept.plan.cases

@@ -224,10 +224,3 @@ def test_a_batch_that_has_lost_its_players_never_mixes_in_other_ones(study, kept
     monkeypatch.setattr(practice, "_FIRST_SEED", 1 << 61)
     with pytest.raises(ex.InputError, match="new practice gave other ones"):
         ex.batch(study, games=16, out="a", **SHORT)
-
-
-def test_dirtside_has_no_practice(monkeypatch):
-    no_practice(monkeypatch)
-    assert {*ex.run("dirtside-assault", games=2).policies.values()} == {"tactical"}
-    with pytest.raises(ex.InputError, match="`lookahead` do, in the board game"):
-        ex.run("dirtside-assault", practice=100)

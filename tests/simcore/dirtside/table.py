@@ -23,6 +23,7 @@ from simcore.scenario.files.patches import PatchedTables
 from simcore.scenario.maps.grid_map import MapFile, build_map
 
 SIDES = ("attacker", "defender")
+TACTICAL = find_player("tactical", "dirtside")
 _script = {}
 
 
@@ -104,7 +105,7 @@ def call(marker, observer, at=None, counter_battery=False):
 class Table:
     """Each side is a dict of names to "UNIT HEX", or to "UNIT" for one off the table."""
 
-    def __init__(self, attacker, defender, terrain=None, roads=(), set=None, player="tactical"):
+    def __init__(self, attacker, defender, terrain=None, roads=(), set=None, player=TACTICAL):
         def placed(units):
             spots = {
                 n: dict(zip(("unit", "hex"), s.split(), strict=False)) for n, s in units.items()
@@ -120,7 +121,7 @@ class Table:
             patched.set(path, value, "test")
         board = _board(tuple((terrain or {}).items()), tuple(roads))
         self.case = resolve("test", read_scenario(patched.tables), board)
-        self.engine = DirtsideEngine(self.case, [find_player(player, "dirtside")] * 2)
+        self.engine = DirtsideEngine(self.case, [player] * 2)
         self.frame, self.reader = self.engine.new_frame(), LogReader(self.case)
         self.game, self.frame.log.on = self.frame.game, True
         new_game(self.engine.setup, self.frame, 0, 0)
