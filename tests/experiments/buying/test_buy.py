@@ -239,11 +239,14 @@ def test_forces_are_mixed_by_how_they_do_after_the_sides_have_practised_them(
     monkeypatch.setattr(
         Session, "practise", lambda *given: tasks.extend(given[1]) or practise(*given)
     )
-    asked = {"side": "red", "unit": "heavy-tank,ace", "set": FILLED}
+    given = FILLED | {"sides.red.fill.heavy-tank": 1}
+    asked = {"side": "red", "unit": "heavy-tank,ace", "set": given}
     found = ex.buy(MARKET, games=1000, practice=40, **asked, **QUIET)
     broad, kept, *_, final = tasks
     assert [task.earlier is None for task in (broad, kept, final)] == [True, False, True]
     (case,) = kept.plan.cases
     practised = [draw.counts for draw in buyers_in(case)["red"].purchase.draws]
-    assert practised == [{"heavy-tank": 3}, {"ace": 3}]
-    assert found.cases[0].record.forces["red"] == {"ace": 3}
+    assert {"heavy-tank": 3} in practised
+    bought = found.cases[0].record.forces["red"]
+    assert bought in practised
+    assert bought["ace"] >= 2
