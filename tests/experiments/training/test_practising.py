@@ -201,7 +201,6 @@ def test_a_bad_file_is_refused(change, words):
         ("train --practice 0", "nothing to keep"),
         ("train --save mine.toml", "should end in .npz"),
         ("train --overwrite", "it needs --save"),
-        ("train dirtside-assault", "different rule sets"),
         ("train skirmish", "its sides are not those"),
     ],
 )

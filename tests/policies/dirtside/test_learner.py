@@ -72,3 +72,8 @@ def test_players_of_one_rule_set_are_refused_by_the_other():
         ex.train(trained, practice=4, save="players.npz", overwrite=True, progress=False)
         with pytest.raises(ex.InputError, match=r"trained under the \w+ rules"):
             ex.run(played, policy={"attacker": "players.npz"}, games=1)
+
+
+def test_cases_of_two_rule_sets_are_not_practised_together():
+    with pytest.raises(ex.InputError, match="different rule sets"):
+        ex.train(SMALL, "mark-iii-attack", practice=4)
