@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test quick lint bench balance learning players weights notebooks playthroughs schemas pins
+.PHONY: demo test quick lint bench balance learning players starting-network weights notebooks playthroughs schemas pins
 
 demo: .venv/.run
 	$(BIN)/ogresim compare forlorn-hope forlorn-hope:reload-packs --games 20000 \
@@ -38,6 +38,12 @@ learning: .venv/.run
 # After a change of rules, players or scenarios: practises what ships practised, in 20 minutes.
 players: .venv/.run
 	$(BIN)/python -m tools.shipped_players
+
+# After a change to `learner`'s inputs or choices: trains the network that practices start from, and
+# tries it on other kinds of scenario. It takes about 40 minutes, and resumes if it is stopped.
+starting-network: .venv/.run
+	$(BIN)/python -m tools.starting_network train
+	$(BIN)/python -m tools.starting_network trial
 
 # After a change to how `tactical` plays: refits its weights, in 16 million games. It takes hours.
 weights: .venv/.run

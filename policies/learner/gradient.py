@@ -8,6 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
+import numpy as np
+from numpy.typing import NDArray
+
 from policies.learner.network import (
     OUTCOMES,
     POSITION_INPUTS,
@@ -82,13 +85,15 @@ class SelfPlay(Learning):
     """How one rule set's learner practises.
 
     `practise_games(setup, frame, lesson, seed, games, work)` is a kernel that plays until the
-    lesson's games or its work reach those totals. The other fields are those of `Lesson`.
+    lesson's games or its work reach those totals. The next three fields are those of `Lesson`.
+    Without a `starting_network`, each practice starts from a random one.
     """
 
     practise_games: Callable[..., None]
     decay: float
     penalties: tuple[float, ...]
     least_barriers: tuple[float, ...]
+    starting_network: Callable[[], NDArray[np.float64]] | None = None
 
 
 @kernel

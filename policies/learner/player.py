@@ -13,6 +13,7 @@ from policies.learner.observation import look_over
 from policies.learner.placing import choose_number, choose_rally, choose_site
 from policies.learner.planning import choose_doctrine, choose_plan
 from policies.learner.self_play import DECAY, LEAST_BARRIERS, PENALTIES, practise_games
+from policies.learner.starting_network import starting_network
 from policies.learner.subject import observe_subject
 from policies.learner.workspace import Workspace, memory_of, workspace_of
 from policies.tactical.core.questions import Question
@@ -100,5 +101,7 @@ def overrule(
     return _choose_yes_or_no(setup, game, mind, question, subject, suggestion)
 
 
-_LEARNING = SelfPlay(overrule, Workspace, practise_games, DECAY, PENALTIES, LEAST_BARRIERS)
+_LEARNING = SelfPlay(
+    overrule, Workspace, practise_games, DECAY, PENALTIES, LEAST_BARRIERS, starting_network
+)
 LEARNER = dataclasses.replace(TACTICAL, name="learner", learning=_LEARNING)

@@ -67,6 +67,11 @@ class Plan:
         """The sides, in the order of the rows of a practice's arrays."""
         return sorted(self.cases[0].scenario.sides)
 
+    @property
+    def method(self) -> SelfPlay:
+        assert isinstance(self.learner.learning, SelfPlay)
+        return self.learner.learning
+
 
 @dataclass(frozen=True, eq=False)
 class Progress:
@@ -87,11 +92,13 @@ class Progress:
 
 
 def start(plan: Plan, number: int, earlier: Learned | None = None) -> Progress:
-    """A practice that has played no game. It goes on from `earlier` networks, or starts afresh."""
-    if earlier is None:
-        first = [initial_parameters(np.random.default_rng([plan.seed, number]))] * len(plan.sides)
-    else:
+    """A practice that has played no game. It goes on from any `earlier` networks."""
+    if earlier is not None:
         first = [earlier.networks[side][number % earlier.practices] for side in plan.sides]
+    elif plan.method.starting_network is not None:
+        first = [plan.method.starting_network()] * len(plan.sides)
+    else:
+        first = [initial_parameters(np.random.default_rng([plan.seed, number]))] * len(plan.sides)
     current = _on_grid(np.array(first, np.float64))
     snapshots = np.tile(current, (_SNAPSHOTS, 1, 1))
     return Progress(number, current, current, snapshots, np.zeros((0, 1 + len(plan.sides))), {})
@@ -130,9 +137,7 @@ class _Table:
     """One case, at which each learning side can be given any network. It serves one thread."""
 
     def __init__(self, engine: Engine, plan: Plan) -> None:
-        method = plan.learner.learning
-        assert isinstance(method, SelfPlay)
-        self._practise_games = method.practise_games
+        self._practise_games = plan.method.practise_games
         self._engine = engine
         self._frame = engine.new_frame()
         self._frame.tells_luck = True
@@ -140,7 +145,7 @@ class _Table:
         self._seats = [names.index(name) for name in plan.sides]
         self.learners = [row for row, name in enumerate(plan.sides) if name not in plan.fixed]
         self._overrule = self._frame.minds[self._seats[self.learners[0]]].overrule
-        self.lesson = new_lesson(engine, method)
+        self.lesson = new_lesson(engine, plan.method)
         self.evenness = 0.0
 
     def seat(self, row: int, networks: NDArray[np.float32] | None, learns: bool) -> None:

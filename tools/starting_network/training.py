@@ -2,13 +2,16 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from experiments.core.play.practising import Checkpointed, Task, digest
+from experiments.core.play.practising import Checkpointed, Task
+from policies.learner.network import initial_parameters
+from policies.learner.optimizer import Array
 from policies.learner.practice import Plan, Progress, Trainer
+from policies.learner.trained import CURVE_POINTS, Trained, trained_from
 from tools.starting_network.cases import generated_case
 from tools.starting_network.scenarios import TRAINING
 
@@ -17,6 +20,17 @@ from tools.starting_network.scenarios import TRAINING
 _CASES_AT_ONCE = 16
 _UPDATES_A_CASE = 10
 _UPDATES_A_CHECKPOINT = 100
+
+
+def for_all(sides: Sequence[str], network: Array) -> Trained:
+    """One network as every side's, before any practice of their case."""
+    curves = np.zeros((1, CURVE_POINTS, 1 + len(sides)))
+    return trained_from(sides, np.array([[network]] * len(sides)), 0, curves)
+
+
+def at_random(sides: Sequence[str]) -> Trained:
+    """A random network, which has learned nothing."""
+    return for_all(sides, initial_parameters(np.random.default_rng([0, 0])))
 
 
 def _plan(number: int, games: int) -> Plan:
@@ -34,7 +48,8 @@ def _shared(progress: Progress) -> Progress:
 def train(games: int) -> Iterator[Progress]:
     """Train for so many games, going on from any checkpoint. It yields at each checkpoint."""
     trainer = functools.lru_cache(2 * _CASES_AT_ONCE)(lambda number: Trainer(_plan(number, games)))
-    practice = Checkpointed(Task(_plan(0, games), digest("starting network")), 0)
+    plan = _plan(0, games)
+    practice = Checkpointed(Task(plan, "starting network").continuing(at_random(plan.sides)), 0)
     with threadpool_limits(1):
         while practice.share < 1:
             for _ in range(_UPDATES_A_CHECKPOINT):

@@ -6,8 +6,8 @@ import platform
 from importlib import metadata
 from pathlib import Path
 
-import policies  # noqa: F401  (importing it puts its code in the hash)
 import simcore
+from policies.learner import starting_network  # Importing `policies` puts its code in the hash.
 from simcore.jit import build
 from simcore.ogre.rules import RULES_VERSION
 
@@ -25,7 +25,7 @@ def product_version() -> str:
 @functools.cache
 def engine_version() -> str:
     """The rules' version, and a hash of the code and tables of the rules and the players."""
-    digest = hashlib.sha256(build.as_imported().encode())
+    digest = hashlib.sha256(build.as_imported().encode() + starting_network.FILE.read_bytes())
     for path in sorted(Path(simcore.__path__[0]).rglob("*.toml"), key=Path.as_posix):
         if path.parent.name not in _TRAVELLING:
             digest.update(path.read_bytes().replace(b"\r", b""))

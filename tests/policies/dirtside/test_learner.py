@@ -67,11 +67,12 @@ def test_practice_makes_both_sides_stronger_than_tactical():
     assert sum(scores) > 1.1
 
 
-def test_players_of_one_rule_set_are_refused_by_the_other():
+def test_players_of_one_rule_set_are_refused_by_the_other(tmp_path):
+    file = tmp_path / "players.npz"
     for trained, played in ((SMALL, "mark-iii-attack"), ("mark-iii-attack", SMALL)):
-        ex.train(trained, practice=4, save="players.npz", overwrite=True, progress=False)
+        ex.train(trained, practice=4, save=file, overwrite=True, progress=False)
         with pytest.raises(ex.InputError, match=r"trained under the \w+ rules"):
-            ex.run(played, policy={"attacker": "players.npz"}, games=1)
+            ex.run(played, policy={"attacker": file}, games=1)
 
 
 def test_cases_of_two_rule_sets_are_not_practised_together():
