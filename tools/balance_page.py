@@ -10,24 +10,13 @@ import typer
 
 import experiments
 from experiments.balancing.result import Balance
+from experiments.core.play.shipped import path_of
 from experiments.core.results import wording
 from experiments.core.results.run import Run
-from simcore.scenario.files.reading import Format, Table, read_toml, validate
 from simcore.scenario.schema import BOARD_GAME
+from tools.bundled_cases import Plan, bundled_cases, load_plan
 
 LOPSIDED = 0.1  # how far from even a score is when the page says so
-
-
-class Plan(Table):
-    """The contents of balance_page.toml."""
-
-    format: Format
-    events: list[str]
-    levers: dict[str, list[str]]
-
-    def ranges(self, case: str) -> list[str]:
-        """The ranges for `balance` to try in a lopsided case, in order."""
-        return next((keys for start, keys in self.levers.items() if case.startswith(start)), [])
 
 
 @dataclass(frozen=True)
@@ -35,7 +24,7 @@ class Measurement:
     """A run of one case and, if that is lopsided, a search for an even game."""
 
     run: Run
-    balance: Balance | None  # over the first range with a crossing, or else over the last
+    balance: Balance | None
 
     @property
     def score(self) -> float:
@@ -59,44 +48,34 @@ class Measurement:
         return value
 
 
-def load_plan() -> Plan:
-    return validate(Plan, read_toml(Path(__file__).with_name("balance_page.toml")))
-
-
-def bundled_cases() -> dict[str, list[str]]:
-    """The cases of each scenario: itself, and each variant alone."""
-    scenarios = experiments.list().scenarios["variants"]
-    return {
-        str(name): [str(name), *(f"{name}:{v}" for v in own)] for name, own in scenarios.items()
-    }
-
-
 def measure(case: str, plan: Plan, games: int, balance_games: int) -> Measurement:
     """Play a case, and look for the change that evens it if it is lopsided."""
-    entry = Measurement(experiments.run(case, games=games, practice=0, progress=False), None)
-    if not entry.is_lopsided:
+    entry = Measurement(experiments.run(case, games=games, progress=False), None)
+    group = plan.group_of(case)
+    if not entry.is_lopsided or (lever := plan.groups[group].lever) is None:
         return entry
-    for span in plan.ranges(case):
-        balance = experiments.balance(
-            case, vary=span, games=balance_games, practice=0, progress=False
-        )
-        entry = Measurement(entry.run, balance)
-        if entry.has_crossing:
-            break
-    return entry
+    # These players have practised the whole range, and for longer than `balance` would.
+    players = dict.fromkeys(entry.run.sides, path_of(group))
+    vary = {lever.key: lever.span(case)}
+    balance = experiments.balance(
+        case, vary=vary, games=balance_games, policy=players, progress=False
+    )
+    return Measurement(entry.run, balance)
 
 
 _HEAD = """\
 # The balance of the bundled cases
 
-`make balance` writes this page. Each case was played {games:,} times with seed 0 and `tactical` on
-both sides, so a score is within {margin:.1f} points at 95%. A draw is shared. The figures hold
-for [these players](../reference/players.md), for our own mix of units, and on the green maps for
-[stand-ins](../reference/maps.md). A printed scenario that is lopsided here may not be so at
-a table: see [the players' strength](strength.md).
+`make balance` writes this page. Each case was played {games:,} times with seed 0, by the players
+that [ship with it](../how-to/practice.md#the-bundled-cases). A draw is shared. The 95% interval
+covers the dice and the spread between four practices. The figures hold for [the forces that the
+players bought](purchases.md), and on the green maps for [stand-ins](../reference/maps.md). A
+printed scenario that is lopsided here may not be so at a table: see
+[what practice gains](learning.md).
 
 A score in **bold** is lopsided: over {lopsided:.0f} points from even. For each of those,
-[`balance`](../how-to/balancing.md#balance) looks for an even game in {balance_games:,} games.
+[`balance`](../how-to/balancing.md#balance) looks for an even game in {balance_games:,} games,
+with the same players. An *unfinished* game stalled or reached the turn limit.
 """
 _USE = """\
 ## Use of the rules
@@ -120,15 +99,15 @@ def _name(entry: Measurement) -> str:
 def _score_table(entries: Sequence[Measurement]) -> str:
     first = entries[0].run
     levels = [str(level).capitalize() for level in first.levels.index]
-    rows = [["Case", f"Score, {first.sides[0]}", *levels, "Turns", "Stalled or capped"]]
+    rows = [["Case", f"Score, {first.sides[0]}", "95% interval", *levels, "Turns", "Unfinished"]]
     for entry in entries:
         games = entry.run.games
         score = f"{entry.score:.1%}"
         shares = [f"{share:.0%}" for share in entry.run.levels["share"]]
         length = f"{games['turns'].mean():.1f}", f"{(games['ending'] != 'finished').mean():.1%}"
-        rows.append(
-            [_name(entry), f"**{score}**" if entry.is_lopsided else score, *shares, *length]
-        )
+        interval = "{:.0%} to {:.0%}".format(*entry.run.score[["low", "high"]].iloc[0])
+        marked = f"**{score}**" if entry.is_lopsided else score
+        rows.append([_name(entry), marked, interval, *shares, *length])
     return _table(rows)
 
 
@@ -196,9 +175,7 @@ def page(
     """The page as Markdown. `searched` is the number of games of each `balance`."""
     everything = [entry for entries in scenarios.values() for entry in entries]
     games = len(everything[0].run.games)
-    margin = max((e.run.score["high"] - e.run.score["low"]).max() for e in everything) / 2
-    figures = {"margin": margin / wording.POINT, "lopsided": LOPSIDED / wording.POINT}
-    parts = [_HEAD.format(games=games, balance_games=searched, **figures)]
+    parts = [_HEAD.format(games=games, balance_games=searched, lopsided=LOPSIDED / wording.POINT)]
     for entries in scenarios.values():
         title = f"## {entries[0].run.record.scenario['name']}\n"
         scores = [

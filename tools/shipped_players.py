@@ -1,59 +1,58 @@
-"""`make players`: practises each bundled scenario and the demo, and ships the players.
+"""`make players`: practises every bundled case from nothing, and ships the players.
 
 It resumes if it is stopped, since the cache keeps every practice and its checkpoints.
 """
 
+import dataclasses
+import json
 import time
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from experiments.core.arguments.cases import open_cases
-from experiments.core.play.practising import SHIPPED, PracticeOptions, Task, self_play
+from experiments.core.arguments.cases import open_case
+from experiments.core.play.practising import PracticeOptions, Task, content_hash_of, new_self_play
 from experiments.core.play.session import Session
-from policies.learner.trained import SUFFIX
-from simcore.scenario.files.reading import bundled
-from simcore.scenario.schema import BOARD_GAME
+from experiments.core.play.shipped import FOLDER, INDEX, path_of
+from tools.bundled_cases import Group, Plan, load_plan
 
-DEMO = ["forlorn-hope", "forlorn-hope:reload-packs"]
+_SECONDS = 220  # of one core, for the four practices of the usual length
 
 
-def shipped_tasks() -> dict[str, Task]:
-    """The default practice of all that ships practised, by name."""
-    studies = {name: [name] for name in bundled("scenarios")} | {"demo": DEMO}
-    cases = {name: open_cases(own, (), ()) for name, own in studies.items()}
+def task_of(group: Group) -> Task:
+    """The practice of a group, at its own length."""
+    task = new_self_play(group.practised(), PracticeOptions())
+    games, work = (int(group.length * size) for size in (task.plan.games, task.plan.work))
+    return dataclasses.replace(task, plan=dataclasses.replace(task.plan, games=games, work=work))
+
+
+def index_of(plan: Plan) -> dict[str, str]:
+    """The group of each bundled case, by the hash of what the case holds."""
     return {
-        name: self_play(own, PracticeOptions())
-        for name, own in cases.items()
-        if own[0].scenario.ruleset == BOARD_GAME
+        content_hash_of(open_case(case, (), ())): name
+        for name, group in plan.groups.items()
+        for case in group.cases
     }
 
 
-def path_of(name: str, task: Task) -> Path:
-    """The shipped file of a task. Commands find it by the key in its name."""
-    return SHIPPED / f"{name}-{task.key}{SUFFIX}"
-
-
 def main(
-    names: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
-    rename: Annotated[bool, typer.Option(help="Keep the players, under today's keys.")] = False,
+    names: Annotated[list[str] | None, typer.Argument(help="The groups. By default, all.")] = None,
+    index_only: Annotated[bool, typer.Option(help="Keep the players as they are.")] = False,
 ) -> None:
-    """Practise again. After a change that moves the keys but changes no game, use --rename."""
-    SHIPPED.mkdir(exist_ok=True)
-    session = Session(0, None, progress=False)
-    tasks = shipped_tasks()
-    for name in names or tasks:
-        path = path_of(name, tasks[name])
-        for old in SHIPPED.glob(f"{name}-{'?' * len(tasks[name].key)}{SUFFIX}"):
-            if rename:
-                old.replace(path)
-            else:
-                old.unlink()
-        began = time.monotonic()
-        (trained,) = session.practise([tasks[name]], name)
-        path.write_bytes(trained.file)
-        print(f"{name}: {trained.games:,} games, {time.monotonic() - began:.0f} s", flush=True)
+    """Practise again. After a change that moves the hashes but no game, use --index-only."""
+    plan, session = load_plan(), Session(0, None, progress=False)
+    groups = {} if index_only else {name: plan.groups[name] for name in names or plan.groups}
+    minutes = sum(group.length for group in groups.values()) * _SECONDS / 60
+    print(f"{len(groups)} groups will take about {minutes:.0f} minutes of one core.", flush=True)
+    for name, group in groups.items():
+        began = time.process_time()
+        (trained,) = session.practise([task_of(group)], name)
+        path_of(name).write_bytes(trained.file)
+        seconds = time.process_time() - began
+        print(f"{name}: {trained.games:,} games, {seconds:.0f} CPU-seconds", flush=True)
+    for stale in {*FOLDER.iterdir()} - {*map(path_of, plan.groups)}:
+        stale.unlink()
+    INDEX.write_text(json.dumps(index_of(plan), indent=0) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

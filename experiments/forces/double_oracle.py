@@ -250,5 +250,4 @@ def _keys_of_mix(space: ForceSpace, forces: list[Force], mix: Numbers) -> dict[s
         chosen = {k: n * prices[k].vp for k, n in keys["force"].items() if k in space.kinds}
         entries.append({"chance": chance, "fill": chosen | keys["fill"]})
     bought = {"force": {k: n for k, n in taken[0][1]["force"].items() if k not in space.kinds}}
-    mounted = any(keys["mounted"] for _, keys in taken)
-    return {**bought, "mix": entries, **({"mounted": mounted} if space.must_ride else {})}
+    return {**bought, "mix": entries, **({"mounted": True} if space.must_ride else {})}

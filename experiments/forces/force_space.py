@@ -83,7 +83,7 @@ class ForceSpace:
     def __init__(
         self, case: Case, buyer: str, constraints: Constraints, must_ride: bool = False
     ) -> None:
-        """`must_ride` stands for `mounted`, in a case whose own force has no squad to ride."""
+        """`must_ride` stands for `mounted`, in a case that has a stand-in for its force."""
         self.case = case
         self.buyer = buyer
         self.side = side_of_buyer(buyer)
@@ -130,21 +130,15 @@ class ForceSpace:
         return self.spend(self.prices * [counts.get(kind, 0) for kind in self.kinds])
 
     def keys(self, force: Force) -> dict[str, Any]:
-        """The keys of the buyer's table that buy this force.
-
-        `mounted` is dropped from a force with no squad, since a file may not say both.
-        """
+        """The keys of the buyer's table that buy this force."""
         table = self._part.table
         counts = self.counts(force)
-        named = [piece.kind for piece in self._part.pieces if piece.name and piece.rides]
-        kinds = [*counts, *(kind for kind, n in table.free.items() if n), *named]
-        has_squads = any(self._units[kind].category == "infantry" for kind in kinds)
         drawn = {kind for kind, unit in self._units.items() if unit.pool in self._drawn_pools}
         return {
             "force": {k: n for k, n in counts.items() if k not in drawn}
             | {k: n for k, n in table.force.items() if k in drawn},
             "fill": {kind: share for kind, share in table.shares.items() if kind in drawn},
-            "mounted": self.must_ride and has_squads,
+            "mounted": self.must_ride,
         }
 
     def _resolved(self, force: Force) -> Case | InputError:

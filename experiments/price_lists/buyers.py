@@ -84,7 +84,7 @@ class Buyer:
     def table_for(self, counts: Mapping[str, int], costs: Mapping[Pool, float]) -> DetachmentTable:
         """The buyer's table with a mix as its `force`. `costs` are the mix's VP in each budget.
 
-        A budget grows to pay for the mix. `mounted` is dropped from a force with no squad.
+        A budget grows to pay for the mix.
         """
         table = self.table
         force = {unit: n for unit, n in table.force.items() if unit not in self.pools}
@@ -97,9 +97,5 @@ class Buyer:
             point = float(vp_per_point(table, pool))
             extra = costs.get(pool, 0) - self.funds.get(pool, 0)
             budget[pool] = math.ceil((vp + extra) / point) if extra > EPSILON else vp / point
-        riders = [piece.kind for piece in self._part.pieces if piece.name and piece.rides]
-        fielded = [unit for own in (force, fill, table.free) for unit, n in own.items() if n]
-        has_squads = any(self._cards[unit].category == "infantry" for unit in fielded + riders)
-        mounted = table.mounted and has_squads
-        keys = {"force": force, "fill": fill, "budget": budget, "mounted": mounted}
+        keys = {"force": force, "fill": fill, "budget": budget}
         return table.model_copy(update=keys | {"mix": []})

@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from experiments.core.play.practising import PracticeOptions, self_play
+from experiments.core.play.practising import PracticeOptions, new_self_play
 from experiments.core.play.session import Session, Trial
 from policies.learner.player import LEARNER
 from policies.learner.starting_network import starting_network
@@ -16,7 +16,7 @@ PRACTICES = [(0.25, False), (0.25, True), (0.5, True), (1.0, True)]
 
 
 def _practised(session: Session, case: Case, share: float, is_started: bool) -> Trained:
-    task = self_play([case], PracticeOptions())
+    task = new_self_play([case], PracticeOptions())
     games, work = int(share * task.plan.games), int(share * task.plan.work)
     plan = dataclasses.replace(task.plan, games=games, work=work)
     task = dataclasses.replace(task, plan=plan, numbers=range(1))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from experiments.core.arguments.cases import MAX_GAMES, whole_number
 from experiments.core.statistics.practices import Width
-from policies.learner.trained import MOST_PRACTICES
+from policies.learner.trained import MOST_PRACTICES, PRACTICES
 from simcore.messages.errors import InputError
 
 MOST_GAMES = 1_000_000  # for `--precision`, unless `--games` says otherwise
@@ -53,17 +53,21 @@ class Size:
                 needed *= 2
         return needed
 
-    def missed(self, widths: Sequence[Width]) -> list[str]:
+    def missed(self, widths: Sequence[Width], is_shipped: bool = False) -> list[str]:
         """A note that says why, if some interval is wider than the precision."""
         widest = max((width.whole for width in widths), default=0.0)
         if self.precision is None or widest <= self.precision:
             return []
         short = f"an interval {widest:.3g} wide, short of --precision {self.precision:g}"
         if needed := self.practices_needed(widths):
+            most = f"`learner` does at most {MOST_PRACTICES}"
+            remedy = "A longer --practice may bring them closer."
+            if is_shipped:
+                most = f"the players that ship with the case have {PRACTICES}"
+                remedy = f"With --practice N, new players do up to {MOST_PRACTICES}."
             return [
                 f"Play stopped with {short}. More games cannot help, since the practices disagree. "
-                f"It would take about {needed:,} of them, and `learner` does at most "
-                f"{MOST_PRACTICES}. A longer --practice may bring them closer."
+                f"It would take about {needed:,} of them, and {most}. {remedy}"
             ]
         return [
             f"Play stopped at the cap of {self.games:,} games with {short}; "

@@ -8,17 +8,16 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent import futures
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-import policies.learner
 from experiments.core.arguments.cases import MAX_GAMES, MAX_SEED, whole_number
 from experiments.core.play.executors import Executor
 from experiments.core.play.progress import Advance
+from experiments.core.play.shipped import shipped_for
 from experiments.core.results.engine_version import engine_version
 from experiments.core.results.manifest import CaseRecord, describe_case, describe_player
 from policies.bundled import learner_of
@@ -26,7 +25,6 @@ from policies.learner.practice import KEPT_CASES, UNLIMITED, Plan, Progress, sta
 from policies.learner.trained import (
     CURVE_POINTS,
     PRACTICES,
-    SUFFIX,
     Trained,
     from_file,
     trained_from,
@@ -38,7 +36,6 @@ from simcore.messages.errors import InputError
 
 PROGRESS_STEPS = 100
 MOST_CASES = 44  # that one practice plays; of more it plays a sample
-SHIPPED = Path(policies.learner.__path__[0], "shipped")
 
 # One practice stops at either of these by default. docs/findings/learning.md has its times.
 _USUAL_WORK = 1_250_000_000
@@ -89,6 +86,12 @@ def content_hash(record: CaseRecord) -> str:
     return digest(held, order)
 
 
+def content_hash_of(case: Case) -> str:
+    """The `content_hash` of a case that has no players yet."""
+    learner = learner_of(case.scenario.ruleset)
+    return content_hash(describe_case(case, [learner] * len(case.sides)))
+
+
 def sample_of(by_hash: dict[str, T]) -> dict[str, T]:
     """Up to `MOST_CASES` of some cases. Their hashes draw the sample, so no order matters."""
     return {key: by_hash[key] for key in sorted(by_hash)[:MOST_CASES]}
@@ -102,10 +105,12 @@ class Task:
     key: str
     numbers: range = range(PRACTICES)
     earlier: Trained | None = None  # the networks that it goes on from
+    shipped: Trained | None = None  # players that are used in place of playing it
 
     def continuing(self, earlier: Trained) -> "Task":
         """The same task, for sides that have already learned something."""
-        return dataclasses.replace(self, key=digest(self.key, earlier.digest), earlier=earlier)
+        key = digest(self.key, earlier.digest)
+        return dataclasses.replace(self, key=key, earlier=earlier, shipped=None)
 
     @property
     def name(self) -> str:
@@ -115,19 +120,17 @@ class Task:
 
     def result(self) -> Trained | None:
         """What it teaches, if that is shipped or has been practised before."""
-        for path in SHIPPED.glob(f"*-{self.key}{SUFFIX}") if self.numbers.start == 0 else ():
-            return from_file(path.read_bytes())
+        if self.shipped is not None:
+            return self.shipped
         data = cache.read(self.name)
         return None if data is None else from_file(data)
 
 
-def self_play(cases: Sequence[Case], options: PracticeOptions) -> Task:
-    """The task of practising some cases, which have the same sides."""
-    if len({case.scenario.ruleset for case in cases}) > 1:
+def _task(by_hash: dict[str, Case], options: PracticeOptions) -> Task:
+    ruleset, *others = {case.scenario.ruleset for case in by_hash.values()}
+    if others:
         raise InputError("cases under different rule sets cannot be practised together")
-    learner = learner_of(cases[0].scenario.ruleset)
-    records = (describe_case(case, [learner] * len(case.sides)) for case in cases)
-    sample = sample_of(dict(zip(map(content_hash, records), cases, strict=True)))
+    learner, sample = learner_of(ruleset), sample_of(by_hash)
     asked = None if options.games is None else int(options.games) // PRACTICES
     usual = int(_USUAL_WORK * (1 - _FOR_SETTING_UP * (len(sample) > KEPT_CASES)))
     work = usual if asked is None else UNLIMITED
@@ -137,6 +140,20 @@ def self_play(cases: Sequence[Case], options: PracticeOptions) -> Task:
     return Task(plan, digest(list(sample), plan.seed, asked))
 
 
+def new_self_play(cases: Sequence[Case], options: PracticeOptions) -> Task:
+    """The task of practising some cases, which have the same sides."""
+    return _task({content_hash_of(case): case for case in cases}, options)
+
+
+def self_play(cases: Sequence[Case], options: PracticeOptions) -> Task:
+    """As `new_self_play`, but with the shipped players if they stand for the default practice."""
+    by_hash = {content_hash_of(case): case for case in cases}
+    task = _task(by_hash, options)
+    if options.games is not None or options.seed or (shipped := shipped_for(by_hash)) is None:
+        return task
+    return dataclasses.replace(task, key=digest(task.key, shipped.digest), shipped=shipped)
+
+
 def reply(
     case: Case, players: Sequence[Player], seat: int, options: PracticeOptions, games: int | None
 ) -> Task:
@@ -144,7 +161,7 @@ def reply(
 
     With no number of `games`, it is as long as all the practices of self-play together.
     """
-    usual = self_play([case], options)
+    usual = new_self_play([case], options)
     fixed = {side.name: player for side, player in zip(case.sides, players, strict=True)}
     del fixed[case.sides[seat].name]
     work = UNLIMITED if games else min(UNLIMITED, PRACTICES * usual.plan.work)

@@ -217,7 +217,8 @@ class DetachmentReader:
             yield "stacks", "it is for vehicles, Ogres and buildings"
         if table.stacks and table.stacks > self.scenario.rules.stacking:
             yield "stacks", f"a hex holds {self.scenario.rules.stacking}"
-        if table.mounted and not any(piece.rides for piece in found.pieces):
+        # With a budget it is a rule for any squads that are bought.
+        if table.mounted and not table.budget and not any(piece.rides for piece in found.pieces):
             yield "mounted", "there is no squad to ride"
         shapes = {(unit.category, unit.mode) for unit in units}
         if table.disguise and (len(shapes) != 1 or units[0].category not in ("building", "ogre")):

@@ -1,20 +1,26 @@
-"""The bundled scenarios and the demo ship practised."""
+"""The bundled cases ship practised."""
 
+import json
 import shutil
 
 import pytest
 
 import experiments as ex
-from experiments.core.play.practising import SHIPPED
+from experiments.core.play.shipped import FOLDER, INDEX, path_of
 from simcore.scenario.files.reading import DATA
 from tests.cases import case
 from tests.experiments.training.watching import no_practice, watched_plans
-from tools.shipped_players import DEMO, path_of, shipped_tasks
+from tools.bundled_cases import load_plan
+from tools.shipped_players import index_of, task_of
+
+DEMO = "forlorn-hope", "forlorn-hope:reload-packs"
 
 
 def test_the_shipped_files_are_those_of_todays_scenarios():
-    wanted = {path_of(name, task) for name, task in shipped_tasks().items()}
-    assert {*SHIPPED.iterdir()} == wanted, "run `make players`"
+    plan = load_plan()
+    wanted = {INDEX, *map(path_of, plan.groups)}
+    assert {*FOLDER.iterdir()} == wanted, "run `make players`"
+    assert json.loads(INDEX.read_bytes()) == index_of(plan), "run `make players`"
     assert sum(path.stat().st_size for path in wanted) < 5_000_000
 
 
@@ -30,7 +36,24 @@ def test_any_change_needs_its_own_practice(monkeypatch):
     plans = watched_plans(monkeypatch)
     for change in ({"set": {"units.gev.vp": 5}}, {"practice_seed": 1}, {"practice": 8}):
         ex.run("skirmish", games=1, **change)
-    assert len(plans) == 3
+    ex.compare("skirmish", "skirmish:open", games=1)  # Their players have never met.
+    assert len(plans) == 4
+
+
+def test_a_group_practises_its_cases_across_the_lever_and_never_takes_the_shipped_players():
+    group = load_plan().groups["citadel"]
+    task = task_of(group)
+    budgets = sorted(each.scenario.sides["defender"].budget["infantry"] for each in task.plan.cases)
+    assert len(budgets) == 5
+    assert (budgets[0], budgets[-1]) == group.lever.span("citadel")
+    assert task.shipped is None
+
+
+def test_a_precision_never_mixes_new_players_with_the_shipped_ones(monkeypatch):
+    no_practice(monkeypatch)
+    monkeypatch.setattr("experiments.core.arguments.precision.Size.practices_needed", lambda *_: 8)
+    run = ex.run("skirmish", games=40, precision=0.01)
+    assert "the players that ship with the case have 4" in " ".join(run.notes)
 
 
 @pytest.mark.parametrize("name", ["forlorn-hope", "skirmish"])
