@@ -24,6 +24,7 @@ def test_list(ogresim):
         "ogre",
         "ogre-mines",
         "ogre-criticals",
+        "assorted",
         "g1",
         "g2",
         "g3",
@@ -36,7 +37,9 @@ def test_list(ogresim):
 
 
 def test_check_shows_the_forces_the_rulings_and_the_map(ogresim, tmp_path):
-    code, out, _ = ogresim("check", "forlorn-hope:g1", "--set", "units.gev.vp=7", "--out", tmp_path)
+    code, out, _ = ogresim(
+        "check", "forlorn-hope:assorted+g1", "--set", "units.gev.vp=7", "--out", tmp_path
+    )
     assert code == 0
     for words in (
         "12 x heavy-weapons",
@@ -47,7 +50,7 @@ def test_check_shows_the_forces_the_rulings_and_the_map(ogresim, tmp_path):
     ):
         assert words in out
     assert (tmp_path / "map.png").exists()
-    checked = json.loads(ogresim("check", "forlorn-hope", "--json")[1])
+    checked = json.loads(ogresim("check", "forlorn-hope:assorted", "--json")[1])
     assert checked["sides"]["defender"]["force"]["gev"] == pytest.approx(10 / 3)
 
 

@@ -37,7 +37,7 @@ def test_a_replay_is_the_game_of_the_run():
     for game, row in games.iterrows():
         replay = ex.replay(PACKS, seed=2, game=game)
         assert (replay.level, replay.turns) == (row["level"], row["turns"])
-        assert str(replay).count(" missile (") == row["attacker.missiles_fired"]
+        assert str(replay).count(" missile (") == row.filter(like=".missiles_fired").sum()
         assert str(replay).count(" reloads from ") == row["attacker.reloads"]
 
 
@@ -73,8 +73,10 @@ def test_a_case_against_itself_shows_no_effect():
 
 
 def test_a_case_can_have_settings_of_its_own():
-    weak = ex.Case("forlorn-hope", set={"sides.defender.budget.armor": 1}, label="weak")
-    result = ex.compare("forlorn-hope", weak, games=80, set=["sides.defender.budget.infantry=6"])
+    weak = ex.Case("forlorn-hope:assorted", set={"sides.defender.budget.armor": 1}, label="weak")
+    result = ex.compare(
+        "forlorn-hope:assorted", weak, games=80, set=["sides.defender.budget.infantry=6"]
+    )
     assert "raises the attacker's score" in result.differences.loc[("weak", "attacker"), "verdict"]
     soldiers = result.games[["defender.lost.infantry", "defender.on_map.infantry"]].sum(axis=1)
     assert (soldiers == 6).all()
@@ -129,7 +131,7 @@ def test_the_manifest_holds_all_that_was_played(comparison):
     case = manifest["cases"][1]
     assert (manifest["format"], manifest["rules_version"], manifest["seed"]) == (2, 6, 3)
     assert case["scenario"]["sides"]["attacker"]["force"]["reload-pack"] > 0
-    assert case["units"]["gev"]["second_move"] == 3
+    assert case["units"]["missile-tank"]["range"] == 4
     assert case["map"]["name"] == "S1"
     assert "~" in case["map"]["grid"]
     assert case["policies"]["defender"]["weights"]["guard.tank.pull"] > 0

@@ -5,7 +5,7 @@ from pathlib import Path
 from tests.referee.planting import Fault, Spot, after, one_more, setting
 
 AMBUSH = "convoy:ambush"
-BEACHHEAD, ICEPICK = "beachhead:advanced", "icepick"
+BEACHHEAD, ICEPICK = "beachhead:assorted+advanced", "icepick"
 ALLIES = str(Path(__file__).parents[1] / "data" / "allies.toml")
 MISSILES = f"{ALLIES}:missiles"
 CROSSING = str(Path(__file__).parents[1] / "data" / "crossing.toml")

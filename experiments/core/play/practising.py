@@ -108,7 +108,7 @@ class Task:
     shipped: Trained | None = None  # players that are used in place of playing it
 
     def continuing(self, earlier: Trained) -> "Task":
-        """The same task, for sides that have already learned something."""
+        """A copy of this task, for sides that have already learned something."""
         key = digest(self.key, earlier.digest)
         return dataclasses.replace(self, key=key, earlier=earlier, shipped=None)
 

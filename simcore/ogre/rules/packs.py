@@ -114,6 +114,7 @@ def reload(setup: Setup, sim: SimState, squad: int, pack: int) -> None:
     _keep_waiting(game, source)
     unit.loaded = source.pace.stopped = True
     source.stock -= 1
+    game.last_action = game.turn
     count_event(game, unit.side, Event.RELOADS)
     note(sim, Note.RELOADED, squad, pack, source.stock)
     if source.stock == 0:

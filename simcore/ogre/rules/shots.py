@@ -152,6 +152,8 @@ def spend_weapon(setup: Setup, game: Game, unit: Unit, weapon: int) -> None:
         armament.magazine -= weapon == Weapon.RACK
     if weapon >= Weapon.EXTERNAL:
         count_event(game, unit.side, Event.OGRE_MISSILES_FIRED)
+    if weapon == Weapon.MISSILE or weapon >= Weapon.EXTERNAL:  # Even a miss is no idle turn.
+        game.last_action = game.turn
 
 
 @kernel

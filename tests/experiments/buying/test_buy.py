@@ -191,7 +191,7 @@ def test_dirtside_has_open_budgets_too():
 
 def test_armor_units_buy_an_ogre_only_if_it_is_offered():
     def choices(*settings):
-        return open_budgets.usual_choices(case(*settings), "defender")
+        return open_budgets.usual_choices(case(*settings, name="forlorn-hope:assorted"), "defender")
 
     assert {"gev", "howitzer"} <= {*choices()}
     assert not {"mark-i", "missile-crawler"} & {*choices()}

@@ -51,7 +51,7 @@ def test_in_a_battle_it_holds_the_mean_of_many_games_with_under_two_thirds_of_th
 
 
 def test_a_run_allows_for_luck_alike_for_all_sides_and_after_loading(tmp_path):
-    run = ex.run("forlorn-hope", games=600, out=tmp_path / "out")
+    run = ex.run("forlorn-hope:assorted", games=600, out=tmp_path / "out")
     wins = run.levels.groupby("winner")["share"].sum()["attacker"] + run.draws / 2
     value, low, high = run.score.loc["attacker"]
     assert 0 < abs(value - wins) < 0.05

@@ -13,7 +13,7 @@ from tests.cases import DUEL, FOLDER, case
 PLANTED = str(FOLDER / "planted.toml")
 
 
-def record(*settings, name="forlorn-hope"):
+def record(*settings, name="forlorn-hope:assorted"):
     return describe_case(case(*settings, name=name), [find_player("tactical")] * 2)
 
 

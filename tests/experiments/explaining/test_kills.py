@@ -61,7 +61,7 @@ def test_the_kills_add_up_to_the_losses(name):
     assert killed == pytest.approx(lost[lost > 0].to_dict())
 
 
-@pytest.mark.parametrize("name", ["mark-iii-attack", "dirtside-assault"])
+@pytest.mark.parametrize("name", ["mark-iii-attack", "dirtside-assault:assorted"])
 def test_an_ogres_harm_is_shared_by_all_that_damage_it(name):
     """The Ogre's parts and its wreck together are its price, whoever lands the last blow."""
     case, run, harm = harm_of(name, 12)

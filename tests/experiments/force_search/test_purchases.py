@@ -140,7 +140,9 @@ def test_every_step_of_the_search_is_a_legal_purchase_that_keeps_its_terms():
 
 
 def test_a_budget_that_is_not_searched_keeps_its_lot():
-    space = ForceSpace(case(), "defender", Constraints(["infantry", "marines"]))
+    space = ForceSpace(
+        case(name="forlorn-hope:assorted"), "defender", Constraints(["infantry", "marines"])
+    )
     for force in space.one_type().values():
         bought = space.case_of(force).sides[1].counts
         assert [bought[kind] for kind in ("heavy-tank", "gev")] == pytest.approx([10 / 3] * 2)
@@ -149,7 +151,12 @@ def test_a_budget_that_is_not_searched_keeps_its_lot():
 
 def test_a_kept_unit_has_a_whole_number_where_a_lot_draws_it():
     found = ex.search(
-        "forlorn-hope", side="defender", keep="gev", unit="heavy-tank", answers=False, games=500
+        "forlorn-hope:assorted",
+        side="defender",
+        keep="gev",
+        unit="heavy-tank",
+        answers=False,
+        games=500,
     )
     assert sorted(run.record.forces["defender"]["gev"] for run in found.cases)[:2] == [3, 10 / 3]
 

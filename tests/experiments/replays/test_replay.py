@@ -62,7 +62,7 @@ def test_the_text_starts_with_the_players_and_a_key():
     assert head.startswith("forlorn-hope: game 0 of seed 0\n")
     assert "defender, played by rush" in head
     assert "stand-in" in head
-    assert re.search(r"HVY1 to HVY\d +heavy-tank +4/2 D3 M3", head)
+    assert re.search(r"MSL1 to MSL6 +missile-tank +3/4 D2 M2", head)
     assert re.search(r"depot +strongpoint +60 SP; starts in 0811", head)
 
 
@@ -114,7 +114,10 @@ def test_a_saved_run_needs_none_of_its_files(tmp_path):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda case: case["scenario"]["units"]["gev"].update(attack=9), "no longer comes out"),
+        (
+            lambda case: case["scenario"]["units"]["missile-tank"].update(attack=9),
+            "no longer comes out",
+        ),
         (lambda case: case["scenario"].pop("sides"), "cannot be set up again"),
     ],
 )

@@ -58,7 +58,7 @@ def test_a_result_that_was_rescored_twice_says_how_to_make_it_again(ogresim):
 
 
 def test_a_rescored_game_replays_as_it_was_played():
-    played = ex.run("forlorn-hope", games=20, out="played")
+    played = ex.run("forlorn-hope:assorted", games=20, out="played")
     easy = {"victory.draw.when": "turns >= 0", "victory.decisive attacker.when": "turns < 0"}
     ex.rescore("played", set=easy, out="once")
     twice = ex.rescore("once", unset=["victory.marginal defender"], out="twice")

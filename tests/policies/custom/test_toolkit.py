@@ -159,7 +159,7 @@ def test_the_base_plans_once_for_a_run_of_the_users_orders():
 
     idle = {"plan": count_plans, "move": give_no_order, "fire": give_no_order}
     base = dataclasses.replace(RUSH, decisions=RUSH.decisions | idle)
-    engine("forlorn-hope", "rush", player(base, move=stay, python=True)).play(0, 0, 1)
+    engine("forlorn-hope:assorted", "rush", player(base, move=stay, python=True)).play(0, 0, 1)
     assert plans[:3] == [0, 2, 3]  # before its movement, second move and next movement
 
 

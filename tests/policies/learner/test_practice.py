@@ -109,12 +109,12 @@ def test_stretches_make_no_difference():
 
 def test_work_bounds_a_practice_whatever_the_size_of_its_case():
     games = {}
-    for name in (BRAWL, "citadel"):
+    for name in (BRAWL, "citadel:assorted"):
         plan = Plan([case(name=name)], 0, work=1_000_000)
         done = Trainer(plan).advance(start(plan, 0), 10_000)
         games[name] = done.games
         assert 1_000_000 <= done.work < 1_300_000
-    assert games[BRAWL] > 10 * games["citadel"]
+    assert games[BRAWL] > 10 * games["citadel:assorted"]
 
 
 def test_decided_games_stop_early_and_score_about_as_they_would_have():

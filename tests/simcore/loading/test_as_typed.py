@@ -128,22 +128,24 @@ def test_a_name_wins_over_a_code_and_a_new_code_works_anywhere():
 
 
 def test_a_code_means_what_it_did_when_its_file_or_patch_applied():
-    swap = "[variants.x]\nunits.raider = { based_on = 'gev', code = 'HVY' }"
-    swap += "\nunits.heavy-tank.code = 'OLD'\nsides.defender.force.hvy = 1"
-    text = HOPE.replace("heavy-tank = 1", "HVY = 1") + swap
+    swap = "[variants.x]\nunits.raider = { based_on = 'gev', code = 'MSL' }"
+    swap += "\nunits.missile-tank.code = 'OLD'\nsides.defender.force.msl = 1"
+    text = HOPE.replace("missile-tank = 3", "MSL = 3") + swap
     assert mine(text)["forces"] == meaning("forlorn-hope")["forces"]
-    assert {"raider", "heavy-tank"} <= mine(text, ":x")["forces"]["defender"].keys()
-    assert meaning("mine.toml:x", "units.OLD.vp=5")["units"]["heavy-tank"]["vp"] == 5
-    with pytest.raises(InputError, match="'hvy' is the code of heavy-tank; write heavy-tank to"):
-        meaning("forlorn-hope", "units.HVY={ category = 'vehicle', mode = 'hover', defense = 1 }")
+    assert {"raider", "missile-tank"} <= mine(text, ":x")["forces"]["defender"].keys()
+    assert meaning("mine.toml:x", "units.OLD.vp=5")["units"]["missile-tank"]["vp"] == 5
+    with pytest.raises(
+        InputError, match="'msl' is the code of missile-tank; write missile-tank to"
+    ):
+        meaning("forlorn-hope", "units.MSL={ category = 'vehicle', mode = 'hover', defense = 1 }")
 
 
 def test_a_name_that_is_spelt_like_a_code_or_a_join_keeps_its_meaning():
-    named = "regions.hvy=rows 1-2", "regions.'Road in Town'=rows 1-9"
-    when = "victory.draw.when=lost(defender, HVY) > inside(attacker, HVY)"
+    named = "regions.msl=rows 1-2", "regions.'Road in Town'=rows 1-9"
+    when = "victory.draw.when=lost(defender, MSL) > inside(attacker, MSL)"
     loaded = load_case("forlorn-hope", Changes([*named, when, "sides.defender.setup=Road in Town"]))
     columns = {step.column for step in loaded.levels[2] if step.column}
-    assert columns == {"defender.lost.heavy-tank", "attacker.inside.hvy"}
+    assert columns == {"defender.lost.missile-tank", "attacker.inside.msl"}
     assert loaded.sides[1].zone == loaded.regions["road-in-town"]
 
 
@@ -175,7 +177,11 @@ def test_the_options_take_any_spelling():
         ('map = "s1"', 'map = "C:\\maps\\s1.tmx"', "write / for \\"),
         ('map = "s1"', 'map = "boards\\board.tmx"', "write / for \\"),
         ("heavy-tank = 1", "Heavy Tank = 1", "put a name with a space in quotes"),
-        ("heavy-tank = 1", "heavy-tank = 1, HVY = 2", "is given twice, in two spellings; keep one"),
+        (
+            "missile-tank = 3",
+            "missile-tank = 3, MSL = 2",
+            "is given twice, in two spellings; keep one",
+        ),
         ("gev = 1,", "gev = 1, gev = 2,", "it is given twice; keep one"),
         ("= false ", "= FALSE ", "write true or false in lower case"),
         ("reload-pack = 1", "reload-pack = 1,5", "write a decimal point"),
@@ -218,10 +224,10 @@ def test_a_level_in_single_brackets_is_told_to_double_them(count):
 
 
 def test_a_code_that_two_units_have_is_refused_where_it_is_used():
-    text = HOPE + "[units.heavier]\nbased_on = 'heavy-tank'\ncode = 'HVY'"
+    text = HOPE + "[units.heavier]\nbased_on = 'missile-tank'\ncode = 'MSL'"
     assert mine(text)["forces"] == meaning("forlorn-hope")["forces"]
-    with pytest.raises(InputError, match=r"line 27.* the code of heavy-tank and heavier; write"):
-        mine(text.replace("heavy-tank = 1", "hvy = 1"))
+    with pytest.raises(InputError, match=r"line 28.* the code of missile-tank and heavier; write"):
+        mine(text.replace("missile-tank = 3", "msl = 3"))
 
 
 @pytest.mark.parametrize(

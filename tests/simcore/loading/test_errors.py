@@ -28,7 +28,7 @@ WRONG_SETTINGS = [
     ("units.gev.reloads=2", "units.gev.reloads", "does not apply"),
     ("units.gev.based_on=gev", "units.gev.based_on", "based on each other"),
     ("units.gev.category=infantry", "units.gev.category", "cannot change"),
-    ("units.gev.vp=0", f"{D}.fill.gev", "costs 0 VP"),
+    ("units.superheavy.vp=0", f"{D}.fill.superheavy", "costs 0 VP"),
     ("units.heavy-weapons.attack=0", "units.heavy-weapons.attack", "an attack of its own"),
     ("units.infantry.missile_attack=3", "units.infantry.missile_range", "needs a range"),
     ("units.strongpoint.sp=10", "units.strongpoint.sp", "set sides.defender.place.depot.sp"),
@@ -113,7 +113,7 @@ def test_an_error_names_the_option_that_caused_it():
         ('when = "destroyed(depot)"', "", "victory.marginal attacker: only the last"),
         ('name = "draw"', 'name = "marginal attacker"', "two levels"),
         ('setup = "within 8 of depot"', "", "sides.defender: the side needs `enter` or `setup`"),
-        ("budget = { armor = 10, infantry = 8 }", "", "fill.heavy-tank: it is paid for from"),
+        ("budget = { armor = 10, infantry = 8 }", "", "fill.missile-tank: it is paid for from"),
     ],
 )
 def test_a_wrong_file_is_explained(tmp_path, old, new, words):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from simcore.loading.cases import load_case
+from simcore.messages.errors import InputError
 from simcore.scenario.files.patches import Changes
 from simcore.scenario.files.reading import DATA
 from tests.cases import MELEE, case
@@ -20,7 +21,9 @@ def labels(loaded, hexes):
 def test_forlorn_hope_fields_the_printed_budgets():
     loaded = case()
     assert bought(loaded, "attacker").counts == {"heavy-weapons": 12, "infantry": 24}
-    assert bought(loaded, "defender").counts == {
+    defenders = {"missile-tank": 6, "superheavy": 2, "heavy-weapons": 4}
+    assert bought(loaded, "defender").counts == defenders
+    assert bought(case(name="forlorn-hope:assorted"), "defender").counts == {
         "heavy-tank": 10 / 3,
         "missile-tank": 10 / 3,
         "gev": 10 / 3,
@@ -88,7 +91,9 @@ def test_a_variant_unsets_first_and_addresses_levels_by_name(tmp_path):
 
 
 def test_settings_may_be_a_mapping_of_numpy_numbers():
-    loaded = load_case("forlorn-hope", Changes({"sides.defender.budget.armor": np.int64(3)}))
+    loaded = load_case(
+        "forlorn-hope:assorted", Changes({"sides.defender.budget.armor": np.int64(3)})
+    )
     assert bought(loaded, "defender").counts["heavy-tank"] == 1
 
 
@@ -117,3 +122,9 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
     path = tmp_path / "mine.toml"
     path.write_bytes(SOURCE.replace("\n", "\r\n").encode(encoding))
     assert load_case(path).scenario == case().scenario
+
+
+def test_a_buyer_that_buys_no_squad_keeps_its_rule_that_squads_must_ride():
+    assert bought(case(name="citadel"), "attacker").counts == {"superheavy": 10}
+    with pytest.raises(InputError, match="its 30 squads must ride"):
+        case("sides.attacker.force.infantry=30", name="citadel")

@@ -60,7 +60,9 @@ def test_conditions_read_the_force_of_each_game():
 
 def test_landing_craft_follow_the_draw():
     fill = {"sides.attacker.fill.missile-tank": 0, "sides.attacker.budget.armor": 1}
-    (force,) = case(*(f"{k}={v}" for k, v in fill.items()), name="beachhead").sides[0].detachments
+    (force,) = (
+        case(*(f"{k}={v}" for k, v in fill.items()), name="beachhead:assorted").sides[0].detachments
+    )
     tanks, craft = (force.counts[kind] for kind in ("heavy-tank", "landing-craft"))
     assert (tanks, craft % 1) == (0.5, 0.5)
     assert all(extras["heavy-tank"] == extras["landing-craft"] for extras in force.extras)
@@ -79,14 +81,14 @@ def test_a_draw_that_could_not_take_the_field_is_left_out():
 
 
 def test_check_and_the_results_show_the_mean_force():
-    assert "3.33 x heavy-tank" in str(experiments.check("forlorn-hope"))
-    run = experiments.run("forlorn-hope", games=4)
+    assert "3.33 x heavy-tank" in str(experiments.check("forlorn-hope:assorted"))
+    run = experiments.run("forlorn-hope:assorted", games=4)
     assert run.record.forces["defender"]["gev"] == pytest.approx(10 / 3)
     assert any("In the mean it buys 3.33 heavy-tank" in note for note in run.notes)
 
 
 def test_the_log_names_the_units_that_a_game_lacks():
-    game = experiments.replay("forlorn-hope")
+    game = experiments.replay("forlorn-hope:assorted")
     (event,) = (event for event in game.log if event["event"] == "left_out")
     assert len({*event["units"]} & {"HVY4", "MSL4", "GEV4"}) == len(event["units"]) == 2
     named = {name for later in game.log if later is not event for name in later.get("units", [])}

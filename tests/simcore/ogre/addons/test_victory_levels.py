@@ -56,7 +56,7 @@ def keep(table, side, vp, region, inside):
     ],
 )
 def test_7_04_citadel(attacker, defender, expected):
-    table = fresh("citadel")
+    table = fresh("citadel:assorted")
     for side, (vp, inside) in (("attacker", attacker), ("defender", defender)):
         keep(table, side, vp, "city", inside)
     assert level(table) == expected
@@ -77,7 +77,7 @@ def test_7_04_citadel(attacker, defender, expected):
 )
 def test_8_05_convoy(exited, trucks_lost, squads_lost, squads_killed, expected):
     """The other cargo trucks went back by the entry, and all the troop trucks are lost."""
-    table = fresh("convoy:ambush")
+    table = fresh("convoy:assorted+ambush")
     for side, lost in (("defender", squads_lost), ("attacker", squads_killed)):
         for unit, kind in units_of(table, side):
             is_lost = kind.category == "infantry" and kind.vp == 2 and lost > 0

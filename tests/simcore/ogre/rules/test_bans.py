@@ -109,7 +109,7 @@ GAMES = [
     ("mark-iii-attack", "attacker", "ram", "tactical random"),
     ("mark-iii-attack", "defender", "ram", "rush"),
     ("mark-iii-attack", "defender", "second-move", "tactical rush random"),
-    ("convoy:ogre", "defender", "ram", "tactical"),
+    ("convoy:assorted+ogre", "defender", "ram", "tactical"),
     ("citadel:ogre", "attacker", "overrun", "tactical rush"),
     ("forlorn-hope", "attacker", "overrun", "tactical random"),
     ("skirmish", "east", "second-move", "tactical rush random"),

@@ -103,6 +103,18 @@ def test_a_team_fires_spends_a_turn_reloading_and_fires_again():
     assert (table.unit("depot").stock, table.events(Event.RELOADS)) == (48, 1)
 
 
+def test_a_turn_with_a_missile_that_misses_or_with_a_reload_is_not_idle():
+    table = position("u:HWT@1 p:PACK@1", "foe:HVY@5")
+    table.play_to(Step.FIRE)
+    table.game.last_action = 0
+    table.attack("u!", "foe", die=1)
+    assert (table.state("foe"), table.game.last_action) == ("ok", 1)
+    table.play_to(Step.MOVEMENT, "red")
+    table.game.last_action = 0
+    table.reload("u", "p")
+    assert table.game.last_action == 2
+
+
 def test_a_pack_gives_six_reloads_to_any_number_of_teams_and_is_discarded():
     names = "abcdefg"
     table = position(" ".join(f"{name}:HWT@1" for name in names) + " p:PACK@1")

@@ -69,7 +69,7 @@ def test_a_switch_counts_earlier_escapes():
 )
 def test_expressions(text, truth):
     facts = {"turns": 4, "defender.lost.heavy-tank": 2, "defender.lost.infantry": 3}
-    loaded = case(f"victory.decisive-attacker.when={text}")
+    loaded = case(f"victory.decisive-attacker.when={text}", name="forlorn-hope:assorted")
     reached = level(loaded, facts | {"defender.escaped.gev": 1, "defender.by_lot.gev": 1})
     assert (reached == "decisive attacker") == truth
 
