@@ -15,7 +15,7 @@ from simcore.ogre.state.log import FIELDS
 from tests.cases import ARSENAL, FOLDER
 
 CASE = "forlorn-hope"
-OWN = {"seed": 3, "set": {"units.gev.move": 3}, "policy": {"defender": "rush"}}
+OWN = {"seed": 3, "set": {"units.missile-tank.move": 3}, "policy": {"defender": "rush"}}
 
 
 @pytest.fixture(scope="module")

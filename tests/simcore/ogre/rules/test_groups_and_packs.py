@@ -107,7 +107,8 @@ def test_a_turn_with_a_missile_that_misses_or_with_a_reload_is_not_idle():
     table = position("u:HWT@1 p:PACK@1", "foe:HVY@5")
     table.play_to(Step.FIRE)
     table.game.last_action = 0
-    table.attack("u!", "foe", die=1)
+    table.dice(1)
+    table.attack("u!", "foe")
     assert (table.state("foe"), table.game.last_action) == ("ok", 1)
     table.play_to(Step.MOVEMENT, "red")
     table.game.last_action = 0
