@@ -16,7 +16,7 @@ from experiments.core.play.session import Session
 from experiments.core.play.shipped import FOLDER, INDEX, path_of
 from tools.bundled_cases import Group, Plan, load_plan
 
-_SECONDS = 220  # of one core, for the four practices of the usual length
+_SECONDS = 100  # of one core, for the four practices of the usual length
 
 
 def task_of(group: Group) -> Task:
