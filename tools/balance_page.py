@@ -75,7 +75,8 @@ printed scenario that is lopsided here may not be so at a table: see
 
 A score in **bold** is lopsided: over {lopsided:.0f} points from even. For each of those,
 [`balance`](../how-to/balancing.md#balance) looks for an even game in {balance_games:,} games,
-with the same players. An *unfinished* game stalled or reached the turn limit.
+with the same players. Where the even point is *unclear*, no value in that stretch can be told from
+even. An *unfinished* game stalled or reached the turn limit.
 """
 _USE = """\
 ## Use of the rules
@@ -138,6 +139,9 @@ def _balance_cells(entry: Measurement, balance: Balance) -> list[str]:
         figures = wording.figures(crossing["value"], crossing["low"], crossing["high"])
         found = "{} ({} to {})".format(*figures)
         scores = {legal["value"]: legal["score"]["value"] for legal in crossing["legal"]}
+    elif len(balance.crossings):
+        ends = balance.crossings["low"].min(), balance.crossings["high"].max()
+        found = "Unclear ({:.3g} to {:.3g})".format(*ends)
     nearest = min(scores, key=lambda value: abs(scores[value] - balance.target))
     key = f"`{balance.path.removeprefix('sides.')}`"
     return [key, f"{entry.stated(balance.path):g}", found, f"{scores[nearest]:.0%} at {nearest:g}"]

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from experiments.core.arguments.cases import open_case
-from experiments.core.play.practising import PracticeOptions, reply, self_play
+from experiments.core.play.practising import PracticeOptions, new_self_play, reply
 from experiments.core.play.session import Session, Trial
 from experiments.core.results.run import Run
 from policies.baselines.rush import RUSH
@@ -20,11 +20,11 @@ from simcore.core.engine import Player
 
 # Each is near its even point under `tactical`.
 CASES = [
-    "forlorn-hope",
-    "mark-iii-attack sides.defender.budget.armor=13",
+    "forlorn-hope:assorted",
+    "mark-iii-attack:assorted sides.defender.budget.armor=13",
     "skirmish",
-    "convoy",
-    "citadel sides.defender.budget.infantry=47",
+    "convoy:assorted",
+    "citadel:assorted sides.defender.budget.infantry=47",
 ]
 _GAMES = 2000
 _LOOKAHEAD_GAMES = 64
@@ -35,7 +35,7 @@ _HEADINGS = "Case", *_PLAYERS, "Games", "CPU-seconds"
 def row_for(case: Case, practice: PracticeOptions, with_replies: bool) -> list[str]:
     """The table's cells for a case of two sides. A pair of figures is by side."""
     session = Session(0, None, progress=False)
-    task = self_play([case], practice)
+    task = new_self_play([case], practice)
     began = time.process_time()
     (trained,) = session.practise([task], "")
     seconds = time.process_time() - began
