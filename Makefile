@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test quick lint bench balance learning players starting-network weights notebooks playthroughs schemas pins
+.PHONY: demo test quick lint bench balance learning replies players starting-network weights notebooks playthroughs schemas pins
 
 demo: .venv/.run
 	$(BIN)/ogresim compare forlorn-hope forlorn-hope:reload-packs --games 20000 \
@@ -35,7 +35,11 @@ balance: .venv/.run
 learning: .venv/.run
 	$(BIN)/python -m tools.learning_table
 
-# After a change of rules, players or scenarios: practises what ships practised, in 20 minutes.
+# After `make players`: trains a fresh reply to each side of each scenario, and prints its gain.
+replies: .venv/.run
+	$(BIN)/python -m tools.replies
+
+# After a change of rules, players or scenarios: practises every bundled case. It states its cost.
 players: .venv/.run
 	$(BIN)/python -m tools.shipped_players
 

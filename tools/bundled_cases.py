@@ -54,6 +54,7 @@ class Plan(Table):
 
     format: Format
     events: list[str]
+    near_even: list[str]
     groups: dict[str, Group]
 
     def group_of(self, case: str) -> str:

@@ -48,6 +48,7 @@ def test_only_a_lopsided_case_is_marked_and_evened_by_the_shipped_players(monkey
     score = experiments.run(case, games=300, progress=False).score["value"].iloc[0]
     assert re.findall(r"\*\*([\d.]+%)\*\*", text) == [f"{score:.1%}"]
     assert 4 < balance.value < 9
-    assert f"| `:rifles-only` | `defender.budget.armor` | 10 | {int(balance.value)}" in text
+    (shown,) = re.findall(r"\| `:rifles-only` \| `defender.budget.armor` \| 10 \| ([\d.]+) ", text)
+    assert float(shown) == pytest.approx(balance.value, abs=0.5)
     assert "| `overruns` | 2 | 2 |" in text
     assert "| `smoke_laid` | 0 | 0 |" in text

@@ -45,7 +45,7 @@ def test_a_detachment_is_told_by_its_name_and_not_again_by_its_units():
 
 def test_many_changes_go_by_the_labels():
     words = change_words(record(), record(name="citadel"))
-    assert words == "Playing citadel in place of forlorn-hope"
+    assert words == "Playing citadel in place of forlorn-hope:assorted"
 
 
 def test_a_path_is_put_in_words():
