@@ -42,8 +42,8 @@ def test_the_committed_page_has_a_score_for_every_case():
 def test_only_a_lopsided_case_is_marked_and_evened_by_the_shipped_players(monkeypatch):
     no_practice(monkeypatch)
     plan, case = load_plan(), "forlorn-hope:rifles-only"
-    entries = {name: [measure(name, plan, 300, 500)] for name in (case, "skirmish")}
-    text = page(entries, ["overruns", "smoke_laid"], 500)
+    entries = {name: [measure(name, plan, 300, 1500)] for name in (case, "skirmish")}
+    text = page(entries, ["overruns", "smoke_laid"], 1500)
     balance = entries[case][0].balance
     score = experiments.run(case, games=300, progress=False).score["value"].iloc[0]
     assert re.findall(r"\*\*([\d.]+%)\*\*", text) == [f"{score:.1%}"]
