@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import typer
 
@@ -25,6 +24,7 @@ class Measurement:
 
     run: Run
     balance: Balance | None
+    stated: float = 0  # the bundled value of the key that `balance` varied
 
     @property
     def score(self) -> float:
@@ -40,13 +40,6 @@ class Measurement:
         """Whether there is a clear crossing. A stretch where every game is drawn is none."""
         return self.balance is not None and bool(self.balance.crossings["way"].any())
 
-    def stated(self, path: str) -> Any:
-        """A key's value in the case as it is bundled."""
-        value: Any = self.run.record.scenario
-        for key in path.split("."):
-            value = value.get(key, 0)
-        return value
-
 
 def measure(case: str, plan: Plan, games: int, balance_games: int) -> Measurement:
     """Play a case, and look for the change that evens it if it is lopsided."""
@@ -54,13 +47,13 @@ def measure(case: str, plan: Plan, games: int, balance_games: int) -> Measuremen
     group = plan.group_of(case)
     if not entry.is_lopsided or (lever := plan.groups[group].lever) is None:
         return entry
-    # These players have practised the whole range, and for longer than `balance` would.
+    # These players have practised the whole range, so `balance` need not.
     players = dict.fromkeys(entry.run.sides, path_of(group))
     vary = {lever.key: lever.span(case)}
     balance = experiments.balance(
         case, vary=vary, games=balance_games, policy=players, progress=False
     )
-    return Measurement(entry.run, balance)
+    return Measurement(entry.run, balance, lever.stated(case))
 
 
 _HEAD = """\
@@ -144,7 +137,7 @@ def _balance_cells(entry: Measurement, balance: Balance) -> list[str]:
         found = "Unclear ({:.3g} to {:.3g})".format(*ends)
     nearest = min(scores, key=lambda value: abs(scores[value] - balance.target))
     key = f"`{balance.path.removeprefix('sides.')}`"
-    return [key, f"{entry.stated(balance.path):g}", found, f"{scores[nearest]:.0%} at {nearest:g}"]
+    return [key, f"{entry.stated:g}", found, f"{scores[nearest]:.0%} at {nearest:g}"]
 
 
 def _balance_table(entries: Sequence[Measurement]) -> list[str]:

@@ -28,8 +28,8 @@ class Lever(Table):
 
     def span(self, case: str) -> tuple[int, int]:
         """The ends of the range in one case."""
-        low, high = (self.stated(case) * factor for factor in self.times)
-        return math.floor(low), math.ceil(high)
+        stated, (low, high) = self.stated(case), self.times
+        return math.floor(stated * low), math.ceil(stated * high)
 
 
 class Group(Table):

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from experiments.core.arguments.cases import open_case
-from experiments.core.play.practising import PracticeOptions, new_self_play, reply
+from experiments.core.play.practising import PracticeOptions, new_self_play
 from experiments.core.play.session import Session, Trial
 from experiments.core.results.run import Run
 from policies.baselines.rush import RUSH
@@ -17,6 +17,7 @@ from policies.lookahead.search import LOOKAHEAD
 from policies.tactical.player import TACTICAL
 from simcore.core.case import Case
 from simcore.core.engine import Player
+from tools.replies import GAMES, gains, replied
 
 # Each is near its even point under `tactical`.
 CASES = [
@@ -26,7 +27,6 @@ CASES = [
     "convoy:assorted",
     "citadel:assorted sides.defender.budget.infantry=47",
 ]
-_GAMES = 2000
 _LOOKAHEAD_GAMES = 64
 _PLAYERS = "`tactical`", "`learner`", "Gains", "`rush`", "`lookahead`", "Replies"
 _HEADINGS = "Case", *_PLAYERS, "Games", "CPU-seconds"
@@ -42,26 +42,17 @@ def row_for(case: Case, practice: PracticeOptions, with_replies: bool) -> list[s
     learner = with_training(LEARNER, trained)
 
     def play(*players: Player) -> Run:
-        games = _LOOKAHEAD_GAMES if LOOKAHEAD in players else _GAMES
+        games = _LOOKAHEAD_GAMES if LOOKAHEAD in players else GAMES
         return session.runs([Trial(case, players, games)])[0]
 
-    def gains(before: Run, first: Run, second: Run) -> str:
-        changes = [run.score["value"] - before.score["value"] for run in (first, second)]
-        return ", ".join(f"{100 * change.iloc[side]:+.0f}" for side, change in enumerate(changes))
-
     plain, practised = play(TACTICAL, TACTICAL), play(learner, learner)
-    replied = ""
-    if with_replies:
-        tasks = [reply(case, [learner] * 2, seat, practice, None) for seat in range(2)]
-        first, second = (with_training(LEARNER, each) for each in session.practise(tasks, ""))
-        replied = gains(practised, play(first, learner), play(learner, second))
     return [
         f"{plain.score['value'].iloc[0]:.0%}",
         "{:.0%} ({:.0%} to {:.0%})".format(*practised.score.iloc[0]),
         gains(plain, play(learner, TACTICAL), play(TACTICAL, learner)),
         gains(practised, play(RUSH, learner), play(learner, RUSH)),
         gains(practised, play(LOOKAHEAD, learner), play(learner, LOOKAHEAD)),
-        replied,
+        gains(practised, *replied(session, case, learner, practice)) if with_replies else "",
         f"{trained.games:,}",
         f"{seconds:.0f}",
     ]

@@ -3,7 +3,6 @@
 It resumes if it is stopped, since the cache keeps every practice and its checkpoints.
 """
 
-import dataclasses
 import json
 import time
 from typing import Annotated
@@ -21,9 +20,7 @@ _SECONDS = 100  # of one core, for the four practices of the usual length
 
 def task_of(group: Group) -> Task:
     """The practice of a group, at its own length."""
-    task = new_self_play(group.practised(), PracticeOptions())
-    games, work = (int(group.length * size) for size in (task.plan.games, task.plan.work))
-    return dataclasses.replace(task, plan=dataclasses.replace(task.plan, games=games, work=work))
+    return new_self_play(group.practised(), PracticeOptions()).scaled(group.length)
 
 
 def index_of(plan: Plan) -> dict[str, str]:

@@ -16,11 +16,9 @@ PRACTICES = [(0.25, False), (0.25, True), (0.5, True), (1.0, True)]
 
 
 def _practised(session: Session, case: Case, share: float, is_started: bool) -> Trained:
-    task = new_self_play([case], PracticeOptions())
-    games, work = int(share * task.plan.games), int(share * task.plan.work)
-    plan = dataclasses.replace(task.plan, games=games, work=work)
-    task = dataclasses.replace(task, plan=plan, numbers=range(1))
-    earlier = for_all(plan.sides, starting_network()) if is_started else at_random(plan.sides)
+    task = new_self_play([case], PracticeOptions()).scaled(share)
+    task, sides = dataclasses.replace(task, numbers=range(1)), task.plan.sides
+    earlier = for_all(sides, starting_network()) if is_started else at_random(sides)
     return session.practise([task.continuing(earlier)], "")[0]
 
 

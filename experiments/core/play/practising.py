@@ -112,6 +112,12 @@ class Task:
         key = digest(self.key, earlier.digest)
         return dataclasses.replace(self, key=key, earlier=earlier, shipped=None)
 
+    def scaled(self, factor: float) -> "Task":
+        """A copy of this task, whose practices are so many times as long."""
+        games, work = int(factor * self.plan.games), int(factor * self.plan.work)
+        plan = dataclasses.replace(self.plan, games=games, work=work)
+        return dataclasses.replace(self, plan=plan)
+
     @property
     def name(self) -> str:
         """The name under which the cache keeps what it teaches."""

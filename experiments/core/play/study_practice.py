@@ -96,7 +96,7 @@ class StudyPractice:
         while True:
             result, widths = play()
             needed = size.practices_needed(widths)
-            # The shipped players have practised for longer, so new ones cannot join them.
+            # The shipped players have had another practice, so new ones cannot join them.
             is_shipped = self.task is not None and self.task.shipped is not None
             if self.task is None or is_shipped or not self._practices < needed <= MOST_PRACTICES:
                 return result, size.missed(widths, is_shipped)
