@@ -1,6 +1,7 @@
 """The groups in which the bundled cases are practised and measured, from bundled_cases.toml."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
 import experiments
@@ -9,7 +10,7 @@ from experiments.core.arguments.vary import evenly
 from simcore.core.case import Case
 from simcore.scenario.files.reading import Format, Table, read_toml, validate
 
-_VALUES = 5  # of a lever, at which a case is practised
+_VALUES = 5  # across a lever's range
 
 
 class Lever(Table):
@@ -17,6 +18,7 @@ class Lever(Table):
 
     key: str
     times: list[float]
+    practised: list[int] | None = None  # its values in practice; by default, some across the range
 
     def stated(self, case: str) -> float:
         """The key's value in the case as it is bundled."""
@@ -31,6 +33,12 @@ class Lever(Table):
         stated, (low, high) = self.stated(case), self.times
         return math.floor(stated * low), math.ceil(stated * high)
 
+    def values(self, case: str) -> Sequence[float]:
+        """The values at which a case is practised, besides its own."""
+        if self.practised is not None:
+            return self.practised
+        return evenly(*self.span(case), _VALUES, whole=True)
+
 
 class Group(Table):
     """Some cases that share their players."""
@@ -40,12 +48,11 @@ class Group(Table):
     lever: Lever | None = None
 
     def practised(self) -> list[Case]:
-        """Each case as it is bundled, and across the range of the lever."""
+        """Each case as it is bundled, and at the values of the lever."""
         cases = [open_case(name, (), ()) for name in self.cases]
         if lever := self.lever:
             for name in self.cases:
-                values = evenly(*lever.span(name), _VALUES, whole=True)
-                cases += [open_case(name, {lever.key: value}, ()) for value in values]
+                cases += [open_case(name, {lever.key: value}, ()) for value in lever.values(name)]
         return cases
 
 

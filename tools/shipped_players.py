@@ -7,20 +7,30 @@ import json
 import time
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from experiments.core.arguments.cases import open_case
 from experiments.core.play.practising import PracticeOptions, Task, content_hash_of, new_self_play
 from experiments.core.play.session import Session
 from experiments.core.play.shipped import FOLDER, INDEX, path_of
+from policies.learner.trained import Trained, trained_from
 from tools.bundled_cases import Group, Plan, load_plan
 
 _SECONDS = 100  # of one core, for the four practices of the usual length
+_GRID = 2.0**-8  # under half of what one update moves a parameter
 
 
 def task_of(group: Group) -> Task:
     """The practice of a group, at its own length."""
     return new_self_play(group.practised(), PracticeOptions()).scaled(group.length)
+
+
+def rounded(trained: Trained) -> Trained:
+    """Networks with fewer digits, whose file is a quarter smaller."""
+    steps = np.round(np.array(list(trained.networks.values())) / _GRID).astype(int)
+    sides = list(trained.networks)
+    return trained_from(sides, steps * _GRID, trained.games, trained.curves, trained.ruleset)
 
 
 def index_of(plan: Plan) -> dict[str, str]:
@@ -44,7 +54,7 @@ def main(
     for name, group in groups.items():
         began = time.process_time()
         (trained,) = session.practise([task_of(group)], name)
-        path_of(name).write_bytes(trained.file)
+        path_of(name).write_bytes(rounded(trained).file)
         seconds = time.process_time() - began
         print(f"{name}: {trained.games:,} games, {seconds:.0f} CPU-seconds", flush=True)
     for stale in {*FOLDER.iterdir()} - {*map(path_of, plan.groups)}:

@@ -3,15 +3,18 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 import experiments as ex
 from experiments.core.play.shipped import FOLDER, INDEX, path_of
+from policies.learner.network import PARAMETERS
+from policies.learner.trained import trained_from
 from simcore.scenario.files.reading import DATA
 from tests.cases import case
 from tests.experiments.training.watching import no_practice, watched_plans
-from tools.bundled_cases import load_plan
-from tools.shipped_players import index_of, task_of
+from tools.bundled_cases import Group, Lever, load_plan
+from tools.shipped_players import index_of, rounded, task_of
 
 DEMO = "forlorn-hope", "forlorn-hope:reload-packs"
 
@@ -40,13 +43,31 @@ def test_any_change_needs_its_own_practice(monkeypatch):
     assert len(plans) == 4
 
 
+def budgets_in(task, pool):
+    return sorted(each.scenario.sides["defender"].budget[pool] for each in task.plan.cases)
+
+
 def test_a_group_practises_its_cases_across_the_lever_and_never_takes_the_shipped_players():
-    group = load_plan().groups["citadel"]
-    task = task_of(group)
-    budgets = sorted(each.scenario.sides["defender"].budget["infantry"] for each in task.plan.cases)
-    assert len(budgets) == 5
-    assert (budgets[0], budgets[-1]) == group.lever.span("citadel")
-    assert task.shipped is None
+    lever = Lever(key="sides.defender.budget.infantry", times=[2, 3])
+    assert budgets_in(task_of(Group(cases=["citadel"], lever=lever)), "infantry") == [
+        30, 60, 68, 75, 82, 90,
+    ]  # fmt: skip
+    assert task_of(Group(cases=["citadel"])).shipped is None
+
+
+@pytest.mark.parametrize(("practised", "budgets"), [([], [8]), ([4], [4, 8])])
+def test_a_lever_may_list_the_values_to_practise(practised, budgets):
+    lever = Lever(key="sides.defender.budget.armor", times=[0.3, 2], practised=practised)
+    assert budgets_in(task_of(Group(cases=["convoy"], lever=lever)), "armor") == budgets
+
+
+def test_rounding_shrinks_a_file_and_hardly_moves_its_networks():
+    networks = np.random.default_rng(0).normal(0, 0.1, (2, 4, PARAMETERS))
+    whole = trained_from(["attacker", "defender"], networks, 8, np.zeros((4, 1, 3)))
+    small = rounded(whole)
+    assert len(small.file) < 0.8 * len(whole.file)
+    for side, own in whole.networks.items():
+        assert np.abs(small.networks[side] - own).max() < 0.002
 
 
 def test_a_precision_never_mixes_new_players_with_the_shipped_ones(monkeypatch):

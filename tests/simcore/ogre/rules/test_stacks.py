@@ -44,6 +44,20 @@ def test_the_limit_holds_again_when_the_step_ends():
     assert [table.where(name) for name in "abc"] == ["0301", "0301", "0201"]
 
 
+def test_a_crowd_whose_load_is_more_than_a_byte_holds_is_pushed_out_too():
+    ways = [["0301"], ["0201", "0301"], ["0302", "0301"]]
+    ways += [["0101", "0201", "0301"], ["0202", "0201", "0301"]]
+    paths = {f"t{number}": ways[number % 5] for number in range(45)}
+    tanks = " ".join(f"{name}:HVY@{path[0]}" for name, path in paths.items())
+    table = corridor(tanks, grid="....\n....", stacking=10)
+    for name, path in paths.items():
+        if path[1:]:
+            table.move(name, *path[1:])
+    table.play_to(Step.FIRE)
+    places = [table.where(name) for name in paths]
+    assert [places.count(at) for at in ("0201", "0302", "0301")] == [10, 10, 25]
+
+
 def test_nobody_is_pushed_into_a_hazard_or_an_enemy():
     table = corridor("a:HVY@3 b:HVY@3 c:HVY@2", grid=".s....")
     table.move("c", 3)
