@@ -185,7 +185,7 @@ class SideState(Record):
     units_counted: I32  # the units whose travel `least_travel` sums
     committed: Annotated[Row[I32], MAX_LIMITS]  # the attack strength set up under each limit
     events: Annotated[Row[I32], MAX_EVENTS]
-    load: Annotated[Row[I8], MAX_HEXES]  # thirds of a stacking point in each hex
+    load: Annotated[Row[I16], MAX_HEXES]  # thirds of a stacking point; an overrun has no limit
 
 
 @record
