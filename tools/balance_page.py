@@ -64,7 +64,7 @@ that [ship with it](../how-to/practice.md#the-bundled-cases). A draw is shared. 
 covers the dice and the spread between four practices. The figures hold for [the forces that the
 players bought](purchases.md), and on the green maps for [stand-ins](../reference/maps.md). A
 printed scenario that is lopsided here may not be so at a table: see
-[what practice gains](learning.md).
+[what practice gains](learning.md). [Another page](lopsided.md) gives the causes.
 
 A score in **bold** is lopsided: over {lopsided:.0f} points from even. For each of those,
 [`balance`](../how-to/balancing.md#balance) looks for an even game in {balance_games:,} games,
@@ -187,7 +187,7 @@ def page(
     return "\n".join(parts)
 
 
-def main(out: Path, games: int = 4000, balance_games: int = 6000) -> None:
+def main(out: Path, games: int = 1000, balance_games: int = 1500) -> None:
     """Measure every bundled case, and write the page to OUT."""
     plan = load_plan()
     scenarios = dict[str, list[Measurement]]()
