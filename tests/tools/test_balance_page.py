@@ -41,14 +41,14 @@ def test_the_committed_page_has_a_score_for_every_case():
 @pytest.mark.usefixtures("learner_by_default")
 def test_only_a_lopsided_case_is_marked_and_evened_by_the_shipped_players(monkeypatch):
     no_practice(monkeypatch)
-    plan, case = load_plan(), "forlorn-hope:rifles-only"
-    entries = {name: [measure(name, plan, 300, 1500)] for name in (case, "skirmish")}
-    text = page(entries, ["overruns", "smoke_laid"], 1500)
+    plan, case = load_plan(), "forlorn-hope:g1"
+    entries = {name: [measure(name, plan, 300, 3000)] for name in (case, "skirmish")}
+    text = page(entries, ["overruns", "smoke_laid"], 3000)
     balance = entries[case][0].balance
     score = experiments.run(case, games=300, progress=False).score["value"].iloc[0]
     assert re.findall(r"\*\*([\d.]+%)\*\*", text) == [f"{score:.1%}"]
-    assert 4 < balance.value < 9
-    (shown,) = re.findall(r"\| `:rifles-only` \| `defender.budget.armor` \| 10 \| ([\d.]+) ", text)
+    assert 6 < balance.value < 9
+    (shown,) = re.findall(r"\| `:g1` \| `defender.budget.armor` \| 10 \| ([\d.]+) ", text)
     assert float(shown) == pytest.approx(balance.value, abs=0.5)
     assert "| `overruns` | 2 | 2 |" in text
     assert "| `smoke_laid` | 0 | 0 |" in text
