@@ -47,7 +47,7 @@ def measure(case: str, plan: Plan, games: int, balance_games: int) -> Measuremen
     group = plan.group_of(case)
     if not entry.is_lopsided or (lever := plan.groups[group].lever) is None:
         return entry
-    # These players have practised the whole range, so `balance` need not.
+    # The shipped players stand in for a new practice, though some know only part of the range.
     players = dict.fromkeys(entry.run.sides, path_of(group))
     vary = {lever.key: lever.span(case)}
     balance = experiments.balance(

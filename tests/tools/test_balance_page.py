@@ -23,10 +23,13 @@ def test_it_takes_every_bundled_case_and_each_lever_fits_its_cases():
     assert sorted(case for group in plan.groups.values() for case in group.cases) == sorted(
         EVERY_CASE
     )
+    near_even = dict(text.split("=") for text in plan.near_even if "=" in text)
     for group in plan.groups.values():
         for case in group.cases if group.lever else ():
             low, high = group.lever.span(case)
+            even = near_even.get(f"{case.split(':')[0]} {group.lever.key}", "nan")
             assert low < high
+            assert low <= group.lever.stated(case) <= high or low <= float(even) <= high
             for value in (low, high):
                 open_case(case, {group.lever.key: value}, ())
 
