@@ -76,7 +76,7 @@ def _rebalanced(variant: str, player: Player, session: Session) -> Case:
     for _ in range(_HALVINGS):
         budget = round((low * high) ** 0.5, 1)
         changes = Changes({"sides.defender.budget.armor": budget})
-        case = load_case(f"dirtside-assault:{variant}", changes)
+        case = load_case(f"dirtside-assault:assorted+{variant}", changes)
         trial = Trial(case, [player, player], _GAMES_TO_EVEN, session.fresh_seed())
         is_short = tally_of(trial, "attacker", *session.play([trial])).mean > case.even
         low, high = (budget, high) if is_short else (low, budget)
