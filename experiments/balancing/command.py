@@ -92,9 +92,8 @@ def _target(target: float | None, even: float) -> float:
 def _legal_values(family: Family, curve: Curve) -> list[list[float]]:
     """The legal values around each clear crossing; with none, where the score comes nearest."""
     found = crossings(curve)
-    nearest = min(curve.values, key=lambda value: abs(curve.gap(value)))
     values = [crossing.value for crossing in found if crossing.way]
-    values = values or [crossing.value for crossing in found] or [nearest]
+    values = values or [crossing.value for crossing in found] or [curve.nearest()]
     return [nearest_legal(family, value, curve.whole) for value in values]
 
 

@@ -225,7 +225,7 @@ class Forecast:
         time = f"Play would take about {duration(self.seconds)} on {threads}, going by a sample."
         if self.left and self.practices:
             scenarios = wording.counted(self.practices, "scenario")
-            time += f" First `learner` practises {scenarios}, by default for two minutes each."
+            time += f" First `learner` practises {scenarios}. By default, one takes two minutes."
         return [size, *held, time if self.left else "Nothing is left to play."]
 
     def __str__(self) -> str:

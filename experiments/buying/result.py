@@ -37,7 +37,7 @@ class BuyingRecord(pydantic.BaseModel):
 
     def as_toml(self) -> str:
         """Each buyer's new keys, under the heading of its table."""
-        lines = ["# Put these keys in place of each buyer's `force`, `fill` and `mix`."]
+        lines = ["# Put the keys under each heading in place of its `force`, `fill` and `mix`."]
         for buyer, keys in self.bought.items():
             lines += ["", f"[{self.keys[buyer]}]"]
             lines += [f"force = {_counts(keys['force'])}"] if keys["force"] else []

@@ -51,7 +51,7 @@ def whole(metavar: str, help: str) -> Any:
 CASE_HELP = "A bundled name or a file, then optionally :variant or :variant+variant."
 POLICY_HELP = (
     "A side's player: a name, WEIGHTS.toml, TRAINED.npz or FILE.py:NAME, then any "
-    ",WEIGHT=VALUE. It is learner by default, or tactical in Dirtside."
+    ",WEIGHT=VALUE. It is learner by default."
 )
 Case = Annotated[str, typer.Argument(metavar="CASE", help=CASE_HELP)]
 Cases = Annotated[list[str], typer.Argument(metavar="CASE CASE...", help=CASE_HELP)]

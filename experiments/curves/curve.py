@@ -122,6 +122,11 @@ class Curve:
         """The score at a value that was played, less the target."""
         return self.points[value].mean - self.target
 
+    def nearest(self) -> float:
+        """The value whose whole interval is nearest the target, so a lucky few games cannot win."""
+        bounds = {value: self.points[value].interval()[1:] for value in self.values}
+        return min(bounds, key=lambda value: max(abs(end - self.target) for end in bounds[value]))
+
     def sign(self, tally: Tally, z: float) -> int:
         """1 or -1 if a score is above or below the target by `z` standard errors, and else 0.
 

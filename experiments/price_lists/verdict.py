@@ -22,9 +22,8 @@ def _list_sentences(prices: Sequence[UnitPrice]) -> list[str]:
         held = f"With {anchor.unit} held at {anchor.listed_vp:g} VP"
         sentences.append(f"{held}, the prices that fit best are {listing(items)}.")
     if units := [p.unit for p in found if p.vp and p.high and p.high > (1 + _NEAR) * p.vp]:
-        sentences.append(
-            f"The price of {listing(units)} may be out by more than {_NEAR:.0%}; play more --games."
-        )
+        subject = f"The {'prices' if units[1:] else 'price'} of {listing(units)}"
+        sentences.append(f"{subject} may be out by more than {_NEAR:.0%}; play more --games.")
     if units := [line.unit for line in prices if line.support and line.standing not in UNPRICED]:
         sentences.append(
             f"The price of {listing(units)} holds for up to {SUPPORT_SHARE:.0%} of a force's VP, "

@@ -247,12 +247,19 @@ def _finish(practices: list[Checkpointed], executor: Executor, advance: Advance)
 
 
 def _thinned(curve: NDArray[np.float64]) -> NDArray[np.float64]:
-    """A curve with `CURVE_POINTS` rows, each of them the mean of the updates since the last."""
-    ends = np.ceil(np.linspace(0, len(curve), CURVE_POINTS + 1)[1:]).astype(int)
+    """A curve with `CURVE_POINTS` rows, each of them the mean of the games since the last.
+
+    The last update may have only a game or two, so it joins the one before.
+    """
+    games = np.diff(curve[:, 0], prepend=0)
+    ends = np.ceil(np.linspace(0, max(1, len(curve) - 1), CURVE_POINTS + 1)[1:]).astype(int)
     firsts = np.minimum([0, *ends[:-1]], ends - 1)
-    spans = zip(firsts, ends, strict=True)
+    ends[ends == ends[-1]] = len(curve)
     return np.array(
-        [[curve[end - 1, 0], *curve[first:end, 1:].mean(axis=0)] for first, end in spans]
+        [
+            [curve[end - 1, 0], *np.average(curve[first:end, 1:], 0, games[first:end])]
+            for first, end in zip(firsts, ends, strict=True)
+        ]
     )
 
 

@@ -47,7 +47,7 @@ def _leaving(case: Case, side: Side) -> Iterator[_Symptom]:
     if any(goal.aim == "hold" for goal in side.goals):
         progress[f"{side.name}.turns_held"] = 1
         words = words if targets else "its region never held"
-    if progress:
+    if progress and side.goals[0].aim != "escort":  # An escort is meant to leave.
         fighters = {kind: unit.fights for kind, unit in case.units.items()}
         yield _Symptom(
             f"the {side.name} often leaves the map with {words}",

@@ -79,6 +79,7 @@ class PatchedTables:
     normalizer: Normalizer
     origins: dict[str, str] = field(default_factory=dict)
     hints: dict[str, str] = field(default_factory=dict)
+    removed: dict[str, str] = field(default_factory=dict)  # the patch that unset each key
 
     def _descend(self, path: tuple[str, ...], create: bool) -> tuple[Any, Any]:
         """The table or list that holds a path, and the key or number in it."""
@@ -93,8 +94,11 @@ class PatchedTables:
                 cause = "is not a table, so it can only be replaced whole; write a list in [ ]"
                 raise InputError(cause, ".".join(path[:depth]))
             elif key not in holder and not create:
+                missing = ".".join(path[: depth + 1])
                 cause = f"the file does not set this: {unknown('key', key, holder)}"
-                raise InputError(cause, ".".join(path[: depth + 1]))
+                if missing in self.removed:
+                    cause = f"{self.removed[missing]} has removed this already; try another order"
+                raise InputError(cause, missing)
             elif key not in holder:
                 if holder and depth and path[depth - 1] in _TABLES_OF_NAMES:
                     hint = f"{key!r} is new here{suggestion(key, holder)}"
@@ -127,6 +131,7 @@ class PatchedTables:
         self.origins[".".join(keys)] = origin
         holder, slot = self._descend(keys, create=False)
         del holder[slot]
+        self.removed[".".join(keys)] = origin
 
     def apply_variant(self, name: str, variant: Mapping[str, Any]) -> None:
         """Delete what a variant's `unset` lists, and then merge the rest of it."""

@@ -126,3 +126,11 @@ def test_levels_that_are_mostly_decisive_are_noted():
         return any(note.startswith("Most games end at a side's highest") for note in notes)
 
     assert [is_noted(1), is_noted(30)] == [True, False]
+
+
+def test_an_escort_that_leaves_without_a_fight_is_not_noted():
+    race = FOLDER.parents[1] / "docs/examples/ogrelympics.toml"
+    run, notes = wrong(race)
+    games = run.games
+    assert ((games["blue.escapes"] > 0) & (games["red-ogre.damage"] == 0)).mean() > 0.2
+    assert not any("leaves the map" in words for words in notes)

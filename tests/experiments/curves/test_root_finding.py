@@ -111,3 +111,8 @@ def test_a_curve_that_was_stored_with_rough_points_and_corners_is_read():
     stored |= {"rough": {"4.5": point(450)}, "corners": [4]}
     (found,) = crossings(pydantic.TypeAdapter(Curve).validate_python(stored))
     assert (found.low, found.high, found.way) == (3, 5, -1)
+
+
+def test_a_few_lucky_games_do_not_make_a_value_the_nearest():
+    points = {20: Tally(110, 24, 24), 74: Tally(6, 2, 2), 200: Tally(110, 3, 3)}
+    assert Curve(0.4, points=points).nearest() == 20

@@ -222,3 +222,9 @@ def test_a_file_of_format_1_still_plays(monkeypatch):
     run = ex.run(BRAWL, policy=PLAIN | {"left": FOLDER / "trained-format-1.npz"}, games=400)
     assert [each.games for each in run.record.learned] == [8]
     assert 0.3 < run.score.loc["left", "value"] < 0.6
+
+
+def test_a_learning_curve_does_not_end_on_a_last_update_of_a_few_games():
+    updates = np.array([[32, 0.25], [64, 0.5], [96, 0.75], [100, 0.0]])
+    points = np.unique(practising._thinned(updates), axis=0)
+    assert points == pytest.approx(np.array([[32, 0.25], [64, 0.5], [100, 0.75 * 32 / 36]]))

@@ -90,6 +90,12 @@ def test_a_variant_unsets_first_and_addresses_levels_by_name(tmp_path):
     assert [level.when for level in loaded.scenario.victory[2:]] == ["turns > 3", None]
 
 
+def test_a_variant_that_unsets_what_an_earlier_one_removed_is_told_so():
+    with pytest.raises(InputError, match="variant ogre has removed this already"):
+        load_case("citadel:ogre+assorted")
+    assert bought(load_case("citadel:assorted+ogre"), "attacker").counts == {"mark-v": 1}
+
+
 def test_settings_may_be_a_mapping_of_numpy_numbers():
     loaded = load_case(
         "forlorn-hope:assorted", Changes({"sides.defender.budget.armor": np.int64(3)})
