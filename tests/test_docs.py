@@ -98,7 +98,7 @@ def test_the_python_examples(capsys):
 
 def test_the_tutorials_scenario_starts_lopsided_and_its_range_reaches_past_even():
     armor = "sides.defender.budget.armor"
-    weak, strong = (experiments.run("raid.toml", set={armor: n}, games=40) for n in (2, 12))
+    weak, strong = (experiments.run("raid.toml", set={armor: n}, games=40) for n in (4, 12))
     assert weak.score["value"].iloc[0] > 0.6 > 0.4 > strong.score["value"].iloc[0]
 
 
