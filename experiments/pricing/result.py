@@ -143,7 +143,12 @@ class PriceEstimate(pydantic.BaseModel):
             return "about right"
         if low > listed:
             return "cheap, but perhaps not by much"
-        return "dear, but perhaps not by much" if high < listed else "not clearly wrong"
+        if high < listed:
+            return "dear, but perhaps not by much"
+        # The interval that is shown is not widened, and may leave out the listed price.
+        _, low, top = self.worth
+        is_held = low <= listed and (top is None or listed <= top)
+        return "not clearly wrong" if is_held else _UNSETTLED
 
     def settled(self, among: int) -> "PriceEstimate":
         """A copy with its findings written down, so that no later release reads it otherwise."""

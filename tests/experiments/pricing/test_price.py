@@ -104,7 +104,7 @@ def test_a_price_is_wrong_only_by_a_gap_that_is_worth_mending(low, high, standin
 
 def test_a_verdict_among_many_needs_more_evidence():
     quote = quote_of({0: 0.9, 7: 0.514, 8: 0.4, 24: 0.1}, 10_000)
-    assert (quote.standing(1), quote.standing(20)) == ("a bargain", "not clearly wrong")
+    assert (quote.standing(1), quote.standing(20)) == ("a bargain", "not settled by so few games")
 
 
 def test_a_unit_that_helps_at_some_price_is_not_called_worthless_for_a_dip_below_it():
