@@ -23,7 +23,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# The whole takes about an hour. For some parts: make bench PARTS="speeds start-up"
+# The whole takes about 40 minutes. For some parts: make bench PARTS="speeds start-up"
 bench: .venv/.dev
 	$(BIN)/python -m tools.bench $(PARTS)
 
@@ -31,7 +31,7 @@ bench: .venv/.dev
 balance: .venv/.run
 	$(BIN)/python -m tools.balance_page docs/findings/balance.md
 
-# After a change to `learner`: measures what practice gains. It takes about 30 minutes.
+# After a change to `learner`: measures what practice gains. It takes under an hour.
 learning: .venv/.run
 	$(BIN)/python -m tools.learning_table
 

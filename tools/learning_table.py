@@ -26,6 +26,8 @@ CASES = [
     "skirmish",
     "convoy:assorted",
     "citadel:assorted sides.defender.budget.infantry=47",
+    "docs/examples/ogre-march.toml",
+    "docs/examples/sidewinder.toml",
 ]
 _LOOKAHEAD_GAMES = 64
 _PLAYERS = "`tactical`", "`learner`", "Gains", "`rush`", "`lookahead`", "Replies"
