@@ -47,6 +47,8 @@ def main(
     index_only: Annotated[bool, typer.Option(help="Keep the players as they are.")] = False,
 ) -> None:
     """Practise again. After a change that moves the hashes but no game, use --index-only."""
+    if names and index_only:
+        raise typer.BadParameter("--index-only practises no group, so name none")
     plan, session = load_plan(), Session(0, None, progress=False)
     groups = {} if index_only else {name: plan.groups[name] for name in names or plan.groups}
     minutes = sum(group.length for group in groups.values()) * _SECONDS / 60
