@@ -13,6 +13,10 @@ _DEVIATIONS = 4  # standard deviations, from the worst of some dozens of mixes t
 _NEAR = 0.15  # of a price; a smaller error, or difference between cases, is not remarked on
 
 
+def _prices_of(units: Sequence[str]) -> str:
+    return f"The {'prices' if units[1:] else 'price'} of {listing(units)}"
+
+
 def _list_sentences(prices: Sequence[UnitPrice]) -> list[str]:
     anchor = next(line for line in prices if line.standing == ANCHOR)
     found = [line for line in prices if line.standing not in (ANCHOR, *UNPRICED)]
@@ -22,12 +26,13 @@ def _list_sentences(prices: Sequence[UnitPrice]) -> list[str]:
         held = f"With {anchor.unit} held at {anchor.listed_vp:g} VP"
         sentences.append(f"{held}, the prices that fit best are {listing(items)}.")
     if units := [p.unit for p in found if p.vp and p.high and p.high > (1 + _NEAR) * p.vp]:
-        subject = f"The {'prices' if units[1:] else 'price'} of {listing(units)}"
-        sentences.append(f"{subject} may be out by more than {_NEAR:.0%}; play more --games.")
+        sentences.append(
+            f"{_prices_of(units)} may be out by more than {_NEAR:.0%}; play more --games."
+        )
     if units := [line.unit for line in prices if line.support and line.standing not in UNPRICED]:
         sentences.append(
-            f"The price of {listing(units)} holds for up to {SUPPORT_SHARE:.0%} of a force's VP, "
-            "since more than that adds little."
+            f"{_prices_of(units)} {'hold' if units[1:] else 'holds'} for up to "
+            f"{SUPPORT_SHARE:.0%} of a force's VP, since more than that adds little."
         )
     sentences += [
         f"No price is given for {line.unit}, which is worth little or nothing here (at most "

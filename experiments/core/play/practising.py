@@ -255,12 +255,11 @@ def _thinned(curve: NDArray[np.float64]) -> NDArray[np.float64]:
     ends = np.ceil(np.linspace(0, max(1, len(curve) - 1), CURVE_POINTS + 1)[1:]).astype(int)
     firsts = np.minimum([0, *ends[:-1]], ends - 1)
     ends[ends == ends[-1]] = len(curve)
-    return np.array(
-        [
-            [curve[end - 1, 0], *np.average(curve[first:end, 1:], 0, games[first:end])]
-            for first, end in zip(firsts, ends, strict=True)
-        ]
-    )
+    scores = [
+        np.average(curve[first:end, 1:], axis=0, weights=games[first:end])
+        for first, end in zip(firsts, ends, strict=True)
+    ]
+    return np.column_stack([curve[ends - 1, 0], scores])
 
 
 def _taught(task: Task, done: Sequence[Progress]) -> Trained:

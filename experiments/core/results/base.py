@@ -78,8 +78,9 @@ class Result(abc.ABC):
 
     def _all_games(self) -> pd.DataFrame:
         tables = {run.label: run.games for run in self.cases}
-        games = pd.concat(tables, names=["case"]).copy()  # in few blocks, or else pandas warns
-        return games.reset_index("case").reset_index(drop=True)
+        games = pd.concat(tables, names=["case"])
+        # Inserting a column in so wide a table would make pandas warn.
+        return pd.concat([games.index.to_frame()["case"], games], axis=1).reset_index(drop=True)
 
     def _printed(self, *parts: str, verdict: str | None = None) -> str:
         """The result for a terminal: the verdict, those parts that are not empty, and the notes."""
